@@ -4,6 +4,7 @@ channels:
 dependencies:
   - python=3.13
   - cmdstan=2.39.0
+  - clangxx<24
   - graphviz=14.1.2
   - pip
   - pip:

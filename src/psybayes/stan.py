@@ -76,8 +76,7 @@ def stan_model(
         if not (source.exists() and _starts(executable)):
             build.parse()
             if not is_quiet():
-                name = build.path.name
-                print(f"Compiling {name}, once only (about 30 s)...", flush=True)
+                print(f"Compiling {build.path.name}, once only...", flush=True)
             source.write_text(build.whole_code, encoding="utf-8")
             build.compile(executable)
         # CmdStanPy would rebuild in place if a copied cache made the source newer.

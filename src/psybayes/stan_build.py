@@ -15,6 +15,7 @@ from typing import Any, Self
 
 from psybayes.extras import require
 from psybayes.locations import refuse_unsafe_path
+from psybayes.stan_clang import clang_options, discard_header
 
 EXECUTABLE_SUFFIX = ".exe" if sys.platform == "win32" else ""
 MOVE_ENVIRONMENT = "create the environment in a folder without one"
@@ -67,12 +68,17 @@ class Build:
             return self.code
         return self.parse("--auto-format", "--canonicalize=includes")
 
+    @property
+    def clang_options(self) -> dict[str, str]:
+        """The precompiled header fits only C++ that is compiled in the usual way."""
+        return {} if self.header or self.cpp_options else clang_options()
+
     def digest(self) -> str:
         """Return a name that changes with anything that could change the executable."""
         headers = _read_headers(self.header, {}) if self.header else {}
         identity = [
             [self.name, self.code, self.whole_code, *headers.values()],
-            [self.stanc_options, self.cpp_options],
+            [self.stanc_options, self.cpp_options | self.clang_options],
             [_cmdstan_version(), sys.platform, platform.machine()],
         ]
         text = json.dumps(identity, sort_keys=True, default=repr)
@@ -103,6 +109,15 @@ class Build:
         return result.stdout
 
     def compile(self, executable: Path) -> None:
+        """Make the executable, with CmdStan's own compiler if Clang will not do."""
+        if self.clang_options:
+            try:
+                return self._make(executable, self.clang_options)
+            except ValueError:  # the header is out of date, or cannot be written
+                discard_header(cmdstan_folder())
+        self._make(executable, self.cpp_options)
+
+    def _make(self, executable: Path, cpp_options: dict[str, Any]) -> None:
         """Build in a scratch folder, so that only a whole executable is kept."""
         with tempfile.TemporaryDirectory(prefix="psybayes-") as scratch:
             refuse_unsafe_path(cmdstan_folder(), MOVE_ENVIRONMENT)
@@ -118,7 +133,7 @@ class Build:
             built = require("cmdstanpy").compile_stan_file(
                 source,
                 stanc_options=self.stanc_options | includes,
-                cpp_options=dict(self.cpp_options),
+                cpp_options=dict(cpp_options),
                 user_header=header,
             )
             partial = shutil.copy(built, executable.with_suffix(".partial"))
