@@ -3,10 +3,13 @@ RUN := bash scripts/in-environment.sh
 # In a container the only user is often root. The server still asks for its token.
 LAB := $(RUN) jupyter lab --allow-root
 
-.PHONY: book test lint format lab edit handout record pdf pins setup
+.PHONY: book preview test lint format lab edit handout record pdf pins setup
 
 book: setup
 	@$(RUN) bookcheck build
+
+preview: setup
+	@$(RUN) bookcheck preview
 
 test: lint
 	$(RUN) bookcheck prose

@@ -7,14 +7,14 @@ from types import ModuleType
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-import psybayes
-
 _PAGE = "appendices/library"
 
 
 def append_reference(app: Sphinx, page: str, source: list[str]) -> None:
     if page != _PAGE:
         return
+    import psybayes  # late, since few rebuilds read this page
+
     exports = defaultdict(list)
     for name in psybayes.__all__:
         exports[inspect.getmodule(getattr(psybayes, name))].append(name)
@@ -27,7 +27,7 @@ def _section(module: ModuleType, names: list[str]) -> str:
     title = module.__name__.rpartition(".")[2].replace("_", " ").capitalize()
     entries = [
         f".. autoclass:: psybayes.{name}\n   :members:"
-        if inspect.isclass(getattr(psybayes, name))
+        if inspect.isclass(getattr(module, name))
         else f".. autofunction:: psybayes.{name}"
         for name in names
     ]

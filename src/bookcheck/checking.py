@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from book_variables import seed_shift
 from bookcheck.hold.figures import without_occasional
 from bookcheck.hold.numbers import numerals
 from bookcheck.hold.outputs import held_in, outline
 from bookcheck.hold.records import Record, read_record
 from bookcheck.hold.rule import SEEDS, Difference, differences, word_difference
 from bookcheck.problems import Problem, collecting, raise_if_any
-from bookcheck.run.environment import whole_number
 from bookcheck.run.pool import Pool
 from bookcheck.run.stored import Run, StoredRuns
 from bookcheck.source.contents import Contents
@@ -32,6 +32,21 @@ class Checked:
     records: dict[Page, Record]
     runs: dict[Page, Run] = field(default_factory=dict)
 
+    def reuse(self, stored: StoredRuns) -> list[Page]:
+        """Take the stored runs that are current, and list the chapters without one."""
+        for page, record in self.records.items():
+            if run := stored.current(page, record.digest):
+                self.runs[page] = run
+        return [page for page in self.records if page not in self.runs]
+
+    def reads(self) -> dict[str, dict[str, str | None]]:
+        """For each page, give the digests of the files that its text and run read."""
+        return {
+            str(page.path): {str(path): was for path, was in page.sources.items()}
+            | (self.runs[page].reads if page in self.runs else {})
+            for page in self.contents.pages
+        }
+
 
 def check(book: Book, chosen: Sequence[Path] = ()) -> None:
     """Check the text, and run each chapter against its record."""
@@ -43,10 +58,14 @@ def check(book: Book, chosen: Sequence[Path] = ()) -> None:
 
 
 def read_recorded(
-    book: Book, chosen: Sequence[Path] = (), accept_quick: bool = False
+    book: Book,
+    chosen: Sequence[Path] = (),
+    accept_quick: bool = False,
+    edited: Sequence[Path] = (),
 ) -> tuple[Checked, list[Problem]]:
     """Read a book, and find all that is wrong with it short of running it."""
-    contents, records, problems = Contents.read(book, chosen), {}, list[Problem]()
+    contents = Contents.read(book, chosen, edited)
+    records, problems = {}, list[Problem]()
     for page in contents.pages:
         unsound = list(values.unsound_expressions(page))
         problems += unsound
@@ -66,10 +85,7 @@ def text_problems(contents: Contents) -> Iterator[Problem]:
 
 def run_against_records(checked: Checked, stored: StoredRuns, reuse: bool) -> None:
     """Give each chapter a run that passes; with ``reuse``, a stored one will do."""
-    for page, record in checked.records.items():
-        if reuse and (run := stored.current(page, record.digest)):
-            checked.runs[page] = run
-    waiting = [page for page in checked.records if page not in checked.runs]
+    waiting = checked.reuse(stored) if reuse else list(checked.records)
 
     def opinions(page: Page, seed: int) -> Iterator[Run]:
         earlier = stored.under_any_seed(page, checked.records[page].digest)
@@ -80,7 +96,7 @@ def run_against_records(checked: Checked, stored: StoredRuns, reuse: bool) -> No
 
     def check_one(page: Page) -> str:
         record = checked.records[page]
-        [run] = pool.run(page, [whole_number("BOOK_SEED")])
+        [run] = pool.run(page, [seed_shift()])
         found = _differences(page, record, held_in(page, run))
         if found and not _are_rounding(page, record, found, opinions(page, run.seed)):
             *others, last = as_problems(page, found)
@@ -136,15 +152,20 @@ def _are_rounding(
 
     Under another seed the first returns to its recorded digits, and the second cannot.
     """
-    doubts = [(key, move) for key in found for move in found[key]]
+    doubts = {(key, move) for key in found for move in found[key]}
     if not all(move.may_be_rounding for _, move in doubts):
         return False
     steady = set(doubts)
     for asked, run in enumerate(opinions, start=1):
         held = held_in(page, run)
+        written = {
+            key: numerals(without_occasional(held.get(key, ""), [entry.text]))
+            for key, entry in record.entries.items()
+            if key in found
+        }
         for key, move in list(doubts):
-            text = without_occasional(held.get(key, ""), [record.entries[key].text])
-            seen = dict(enumerate(numerals(text))).get(move.position or 0)
+            at = move.position or 0
+            seen = next(iter(written[key][at : at + 1]), None)
             if seen != move.now:
                 steady.discard((key, move))
             if seen and move.was and seen.value == move.was.value:

@@ -9,9 +9,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from book_variables import BadVariableError
 from bookcheck.problems import BookError, raise_if_any
 from bookcheck.publish.site import build
 from bookcheck.source.settings import Book
+from bookcheck.startup import hasten
 
 _COMMANDS = {
     "check": "run chapters under nbval against their records, and check the text",
@@ -19,6 +21,7 @@ _COMMANDS = {
     "record": "run chapters, measure what varies, accept it and say what to reread",
     "audit": "count how the numbers are held, and list the wide allowances",
     "build": "check what is out of date and publish the site, or preview chapters",
+    "preview": "build whenever a file is saved, and show the result on this computer",
     "pdf": "print the published site",
 }
 
@@ -37,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if os.environ.get("GITHUB_ACTIONS"):
             print(*(problem.annotation() for problem in error.problems), sep="\n")
         return 1
-    except OSError as error:
+    except (OSError, BadVariableError) as error:
         with contextlib.suppress(OSError):  # stderr may be on the full disk too
             print(f"bookcheck: {str(error)[:1000]}", file=sys.stderr)
         return 1
@@ -49,9 +52,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: argparse.Namespace, book: Book) -> None:
     # Each command imports late, so that a build with nothing to do stays quick.
+    if arguments.command != "build":
+        hasten()
     match arguments.command:
         case "build":
             build(book, arguments.chapters)
+        case "preview":
+            from bookcheck.publish.preview import serve
+
+            serve(book, arguments.chapters, arguments.port)
         case "check":
             from bookcheck.checking import check
 
@@ -92,6 +101,8 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=purpose)
         if name != "pdf":
             command.add_argument("chapters", nargs="*", type=Path, help="default: all")
+        if name == "preview":
+            command.add_argument("--port", type=int, default=8000, help="default: 8000")
         if name == "record":
             command.add_argument(
                 "--quick", action="store_true", help="one run, enough for a preview"

@@ -1,6 +1,7 @@
 """What went wrong, and where."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -49,6 +50,11 @@ def collecting(problems: list[Problem]) -> Iterator[None]:
         yield
     except BookError as error:
         problems += error.problems
+
+
+def uncoloured(text: str) -> str:
+    """Remove a terminal's colour codes."""
+    return re.sub(r"\x1b\[[0-9;]*[a-zA-Z]", "", text)
 
 
 def _escape(text: str, characters: str) -> str:

@@ -8,8 +8,8 @@ from bookcheck.checking import as_problems, text_problems
 from bookcheck.disk import file_digest
 from bookcheck.hold.figures import without_occasional
 from bookcheck.hold.numbers import words
-from bookcheck.hold.outputs import held_in, outline
-from bookcheck.hold.records import Record, read_record, write_record
+from bookcheck.hold.outputs import held_in, outline, seen_in
+from bookcheck.hold.records import Record, read_record, realigned, write_record
 from bookcheck.hold.rule import (
     MULTIPLE,
     SEEDS,
@@ -48,7 +48,7 @@ def record(book: Book, chosen: Sequence[Path] = (), quick: bool = False) -> None
 
     def record_one(page: Page) -> str:
         old, earlier = records[page], stored.last(page)
-        new, runs = _new_record(pool, page, old, quick)
+        new, runs = _new_record(pool, page, old, stored.passed(page, old.digest), quick)
         write_record(new, book.record_path(page.path))
         stored.save(page, runs[0], new.digest)
         moves = _moves(page, old, new)
@@ -60,7 +60,8 @@ def record(book: Book, chosen: Sequence[Path] = (), quick: bool = False) -> None
         return f"{'MOVED' if moves else 'ok'}, {len(runs)} run{'s' * (len(runs) > 1)}"
 
     try:
-        with Pool(book, stored.longest_first(contents.chapters)) as pool:
+        most_runs = 1 if quick else len(SEEDS)
+        with Pool(book, stored.longest_first(contents.chapters), most_runs) as pool:
             problems = pool.each(record_one)
     finally:
         # Even after an interruption: a record that was written cannot say it again.
@@ -75,16 +76,23 @@ def record(book: Book, chosen: Sequence[Path] = (), quick: bool = False) -> None
 
 
 def _new_record(
-    pool: Pool, page: Page, old: Record, quick: bool
+    pool: Pool, page: Page, old: Record, unedited: Run | None, quick: bool
 ) -> tuple[Record, list[Run]]:
-    """Run a chapter no more often than it takes to know each number's spread."""
-    runs = pool.run(page, SEEDS[:1], with_witnesses=not quick)
+    """Run a chapter no more often than it takes to know each number's spread.
+
+    ``unedited`` is a run of the old record's code on this computer, if there was one.
+    """
+    # Afresh, so that any difference that a warm-up makes will fail against the record.
+    runs = pool.run(page, SEEDS[:1], with_witnesses=not quick, afresh=True)
     held, files = [held_in(page, runs[0])], _data_files(page, runs[0])
     is_edited = (runs[0].sources, files) != (old.sources, old.files)
+    # One seed gives other draws on another CPU, which is no doing of the edit's.
+    before = realigned(seen_in(unedited), unedited.sources, page) if unedited else {}
     kept = {
         key: entry
         for key, entry in old.realigned(page).items()
-        if key in held[0] and _stands(entry, held[0][key], is_edited)
+        if (text := held[0].get(key)) is not None
+        and _stands(entry, text, is_edited and text != before.get(key))
     }
     unsettled = held[0].keys() - kept.keys()
 

@@ -14,7 +14,7 @@ from sphinx.errors import SphinxError
 from sphinx.util.typing import ExtensionMetadata
 
 from bookcheck.problems import BookError
-from bookcheck.publish.site import DOWNLOADS, RUNS, SNAPSHOT_VARIABLE
+from bookcheck.publish.render import DOWNLOADS, RUNS, SNAPSHOT_VARIABLE
 from bookcheck.source.settings import Book
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from book_variables import is_quiet
 from psybayes.extras import require
 from psybayes.locations import book_folder, cache_folder
-from psybayes.sampling import is_quiet
 from psybayes.stan_build import EXECUTABLE_SUFFIX, Build
 
 if TYPE_CHECKING:

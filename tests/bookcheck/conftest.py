@@ -94,7 +94,7 @@ def seeds(monkeypatch):
     ran = []
     monkeypatch.setenv("BOOK_CORES", "1")
 
-    def run(pool, page, seed, cores, with_witnesses):
+    def run(pool, page, seed, launch, with_witnesses):
         ran.append(seed)
         names, outputs, results = {"seed": seed, "turn": seed % 1000}, [], {}
         witnesses = {}

@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 
 from bookcheck.hold.figures import EMPTY, FIGURE_TYPE
-from bookcheck.problems import Problem, raise_if_any
+from bookcheck.problems import Problem, raise_if_any, uncoloured
 from bookcheck.run.stored import Run
 from bookcheck.source.page import Cell, Key, Page
 
@@ -33,7 +33,6 @@ _XARRAY_TEXT_EXTRAS = re.compile(
     r"(\d[kMG]?B \S+) .*|^([ │]*)Attributes:.*(?:\n\2 {4}.*)*", re.M
 )
 _ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{8,}")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[a-zA-Z]")
 
 
 def shown_outputs(outputs: list[NotebookNode]) -> list[NotebookNode]:
@@ -84,7 +83,7 @@ def as_text(output: NotebookNode) -> tuple[str, str]:
         return kind, "(a picture)"
     if "<xarray." in content:
         content = _XARRAY_TEXT_EXTRAS.sub(r"\1", content)
-    return kind, _COLOUR.sub("", content).rstrip()
+    return kind, uncoloured(content).rstrip()
 
 
 def _visible_text(markup: str) -> str:
@@ -120,7 +119,7 @@ def _wrong_warnings(cell: Cell, outputs: list[NotebookNode]) -> Iterator[str]:
         yield (
             "unexpected warning; mend its cause, or if it is the lesson name a "
             "fragment of it under `warns` in the cell's metadata:\n"
-            + _COLOUR.sub("", "\n".join(unexpected)).rstrip()[:2000]
+            + uncoloured("\n".join(unexpected)).rstrip()[:2000]
         )
     for fragment in cell.warns:
         if fragment not in stderr:

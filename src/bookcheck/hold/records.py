@@ -45,13 +45,7 @@ class Record:
         return all(entry.runs > 1 for entry in self.entries.values())
 
     def realigned(self, page: Page) -> dict[Key, Entry]:
-        """Return the entries under the positions that their cells have now."""
-        now = cell_positions(self.sources, page)
-        return {
-            key._replace(cell=now[key.cell]): entry
-            for key, entry in self.entries.items()
-            if key.cell in now
-        }
+        return realigned(self.entries, self.sources, page)
 
     def misfits(self, page: Page, accept_quick: bool = False) -> Iterator[Problem]:
         """Report why this is not a record of the chapter as it stands."""
@@ -80,6 +74,16 @@ class Record:
         for name, was in self.files.items():
             if file_digest(page.path.parent / name) != was:
                 yield Problem(page.path, 1, f"{name} has changed; {remedy}")
+
+
+def realigned[T](held: dict[Key, T], sources: list[str], page: Page) -> dict[Key, T]:
+    """Put what some earlier cells showed under the positions that they have now."""
+    now = cell_positions(sources, page)
+    return {
+        key._replace(cell=now[key.cell]): shown
+        for key, shown in held.items()
+        if key.cell in now
+    }
 
 
 def cell_positions(sources: Sequence[str], page: Page) -> dict[int, int]:

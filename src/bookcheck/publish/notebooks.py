@@ -13,7 +13,7 @@ from bookcheck.hold.records import KERNEL, Record
 from bookcheck.problems import BookError, Problem, collecting, raise_if_any
 from bookcheck.publish.blocks import SOLUTION_END, SOLUTION_START, BlockRewriter
 from bookcheck.publish.pictures import Pictures
-from bookcheck.publish.roles import CODE, RoleResolver, Targets
+from bookcheck.publish.roles import CODE, Labels, RoleResolver, Targets
 from bookcheck.source.blocks import walk
 from bookcheck.source.contents import Contents
 from bookcheck.source.data import named_files, named_programs
@@ -52,11 +52,14 @@ class _Draft(NamedTuple):
 
 
 class Exporter:
-    """Turns the chapters of a book's contents into notebooks."""
+    """Turns the chapters of a book's contents into notebooks.
 
-    def __init__(self, contents: Contents) -> None:
-        paths = {page.path for page in contents.pages}
-        self.targets = Targets(is_whole=paths >= contents.listed.keys())
+    If some chapters were left unread, ``labels`` may give those of the whole book.
+    """
+
+    def __init__(self, contents: Contents, labels: Labels | None = None) -> None:
+        is_whole = labels is not None or contents.paths.issuperset(contents.listed)
+        self.targets = Targets(dict(labels or {}), is_whole=is_whole)
         self._book = contents.book
         self.filenames: dict[Page, str] = {}
         self._drafts: dict[Page, tuple[list[_Draft], BlockRewriter]] = {}

@@ -19,6 +19,8 @@ _LINK = re.compile(
 )
 _CITED = re.compile(r"(?:\{(.*?)\})?([\w:.+/-]+)(?:\{(.*?)\})?")
 
+type Labels = dict[str, tuple[str, str | None]]
+
 
 @dataclass
 class Targets:
@@ -36,7 +38,7 @@ class Targets:
         Whether every chapter was read, so that an unknown label is a fault.
     """
 
-    labels: dict[str, tuple[str, str | None]] = field(default_factory=dict)
+    labels: Labels = field(default_factory=dict)
     glossary: dict[str, tuple[str, str]] = field(default_factory=dict)
     works: dict[str, Any] = field(default_factory=dict)
     is_whole: bool = True

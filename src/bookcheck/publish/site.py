@@ -1,99 +1,97 @@
-"""Rendering the book, replacing the site with it, and knowing when that is needless."""
+"""Replacing the site with a new rendering, and knowing how much of that is needed."""
 
 import json
 import os
-import re
 import shutil
-import subprocess
-import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from filelock import FileLock
 
-from bookcheck.disk import digest, file_digest, raise_if_disk_filled, visible_files
-from bookcheck.problems import BookError, Problem
-from bookcheck.run.environment import (
-    impersonal_variables,
-    installed_versions,
-    whole_number,
-)
+from book_variables import seed_shift
+from bookcheck.disk import digest, file_digest, visible_files
+from bookcheck.publish.render import render, waiting_renderer
+from bookcheck.run.environment import installed_versions
 from bookcheck.source.settings import Book
+from bookcheck.startup import hasten
 
-# Tells the extension that Sphinx's source folder is a snapshot already.
-SNAPSHOT_VARIABLE = "BOOKCHECK_SNAPSHOT"
-# In a snapshot: each notebook with its outputs, and each page's download.
-RUNS, DOWNLOADS = ".runs", ".downloads"
+
+class _Stamp(NamedTuple):
+    """What a site was made from.
+
+    Attributes
+    ----------
+    environment, site : str
+        The digest of the packages and seed, and the state of the site's own files.
+    states : dict
+        The state of each of the book's files.
+    reads : dict
+        For each page's source, the digest of each file that its text or run read.
+    """
+
+    environment: str
+    site: str
+    states: dict[str, str]
+    reads: dict[str, dict[str, str | None]]
+
+    @classmethod
+    def read(cls, path: Path) -> Self | None:
+        try:
+            return cls(*json.loads(path.read_bytes()))
+        except (FileNotFoundError, TypeError, ValueError):
+            return None
+
+    def edited_pages(self, now: Self) -> list[Path] | None:
+        """List the pages that were saved since, or None if anything else changed."""
+        if self[:2] != now[:2] or self.states.keys() != now.states.keys():
+            return None
+        edited = {name for name, was in self.states.items() if was != now.states[name]}
+        is_all = edited <= self.reads.keys() and all(
+            file_digest(Path(path)) == was
+            for page, reads in self.reads.items()
+            for path, was in reads.items()
+            if not (path == page and page in edited)
+        )
+        return sorted(map(Path, edited)) if is_all else None
 
 
 def build(book: Book, chosen: Sequence[Path] = ()) -> None:
     """Publish the book to ``_build/html``, or some chapters to ``_build/preview``."""
-    name = "preview" if chosen else "html"
-    site, work = book.build_folder / name, book.work_folder / name
-    stamp, start = work / "site.stamp", "index"
-    with FileLock(book.work_folder / f"{name}.lock"):
-        sources = _sources(book)
-        if chosen or not _is_current(stamp, sources, site):
-            # Imported late: it alone takes longer than finding that nothing changed.
-            from bookcheck.publish.snapshot import take_snapshot
+    site, start = site_folder(book, chosen), "index"
+    work = book.work_folder / site.name
+    with FileLock(book.work_folder / f"{site.name}.lock"):
+        environment = digest([installed_versions(), seed_shift()])
+        now = _Stamp(environment, _state(visible_files(site)), file_states(book), {})
+        last = None if chosen else _Stamp.read(work / "site.stamp")
+        edited = last.edited_pages(now) if last else None
+        if edited != []:
+            with waiting_renderer(work, is_strict=not chosen) as renderer:
+                hasten()
+                # Imported late: it takes longer than finding that nothing changed.
+                from bookcheck.publish.snapshot import reword_snapshot, take_snapshot
 
-            checked = take_snapshot(book, work, chosen)
-            _replace(site, _render(book, work, is_strict=not chosen))
-            pages = checked.contents.pages
-            reads = {
-                str(path): was for page in pages for path, was in page.sources.items()
-            }
-            for run in checked.runs.values():
-                reads |= run.reads
-            stamp.write_text(json.dumps([sources, _state(visible_files(site)), reads]))
+                reworded = reword_snapshot(book, work, edited) if edited else None
+                checked = reworded or take_snapshot(book, work, chosen)
+                _replace(site, render(renderer, book.root, work))
+            reads = (last.reads if last and reworded else {}) | checked.reads()
+            stamp = now._replace(site=_state(visible_files(site)), reads=reads)
+            (work / "site.stamp").write_text(json.dumps(stamp))
             start = checked.contents.chapters[0].name if chosen else start
     what = "preview" if chosen else "book"
     print(f"The {what} is at {os.path.relpath(site / start)}.html")
 
 
-def _sources(book: Book) -> str:
+def site_folder(book: Book, chosen: Sequence[Path]) -> Path:
+    return book.build_folder / ("preview" if chosen else "html")
+
+
+def file_states(book: Book) -> dict[str, str]:
+    """Name each file that a site depends on, with what changes when it is saved."""
     folders = book.root / book.records, Path(__file__).parents[1]
     ours = (path for folder in folders for path in visible_files(folder))
-    files = _state([*book.files(), *book.watched_files(), *ours])
-    return digest([files, installed_versions(), whole_number("BOOK_SEED")])
-
-
-def _is_current(stamp: Path, sources: str, site: Path) -> bool:
-    try:
-        *states, reads = json.loads(stamp.read_text())
-    except (FileNotFoundError, ValueError):
-        return False
-    return states == [sources, _state(visible_files(site))] and all(
-        file_digest(Path(path)) == was for path, was in reads.items()
-    )
-
-
-def _render(book: Book, work: Path, is_strict: bool) -> Path:
-    print("Rendering...", flush=True)
-    jupyter_book = "from jupyter_book.cli.main import main; main()"
-    options = ["build", str(work / "source"), "--path-output", str(work), "-q"]
-    options += ["--warningiserror", "--keep-going"] * is_strict
-    # Sphinx warns only when it reads a page, so after a failure it must read them all.
-    layout = (work / "layout.stamp").replace(work / "layout.pending")
-    result = subprocess.run(
-        [sys.executable, "-P", "-c", jupyter_book, *options],
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        env={**impersonal_variables(), "NO_COLOR": "1", SNAPSHOT_VARIABLE: "1"},
-    )
-    said = result.stderr.replace(f"{work / 'source'}{os.sep}", "").strip()
-    said = re.sub(r"\x1b\[[0-9;]*m", "", said)
-    said = said.partition("\nTraceback")[0] if "WARNING" in said else said
-    if result.returncode:
-        raise_if_disk_filled(result.stderr, work)
-        message = f"the site has warnings or errors:\n{said[:6000]}"
-        raise BookError(Problem(book.root / "_config.yml", 1, message))
-    if said:
-        print(said, file=sys.stderr)
-    else:
-        layout.replace(work / "layout.stamp")
-    return work / "_build" / "html"
+    files = [*book.files(), *book.watched_files(), *ours]
+    return {str(path): _state([path]) for path in files}
 
 
 def _replace(site: Path, rendered: Path) -> None:

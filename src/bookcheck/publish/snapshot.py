@@ -1,40 +1,31 @@
 """A checked copy of the book's sources, which is all that Sphinx is shown."""
 
-import json
-import re
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import yaml
 
 from bookcheck.checking import Checked, read_recorded, run_against_records
 from bookcheck.disk import (
+    content_digest,
     digest,
     file_digest,
     read_text,
     visible_files,
     write_if_changed,
 )
-from bookcheck.hold.figures import FIGURE_TYPE
-from bookcheck.hold.outputs import shown_outputs
-from bookcheck.hold.records import KERNEL
 from bookcheck.problems import BookError, Problem, raise_if_any
 from bookcheck.publish.files import as_download
+from bookcheck.publish.layout import Layout
 from bookcheck.publish.notebooks import Exporter, unexportable
-from bookcheck.publish.site import DOWNLOADS, RUNS
+from bookcheck.publish.render import DOWNLOADS, LAYOUT
+from bookcheck.publish.sources import stand_in, write_page
 from bookcheck.run.environment import installed_versions, unmet_pins
-from bookcheck.run.stored import Run, StoredRuns
-from bookcheck.source.blocks import walk
-from bookcheck.source.cells import FRONT_MATTER, is_notebook
-from bookcheck.source.page import Page, conflict_markers, map_strings
+from bookcheck.run.stored import StoredRuns
+from bookcheck.source.cells import is_notebook
+from bookcheck.source.page import conflict_markers
 from bookcheck.source.settings import Book
-from bookcheck.text.values import fill, filling
-
-# Directives whose body a link to them shows.
-_QUOTED = ("figure", "glossary")
-_LANGUAGE = {"name": "python", "pygments_lexer": "ipython3"}
 
 
 def take_snapshot(book: Book, folder: Path, chosen: Sequence[Path] = ()) -> Checked:
@@ -47,7 +38,8 @@ def take_snapshot(book: Book, folder: Path, chosen: Sequence[Path] = ()) -> Chec
     stored = StoredRuns(book)
     checked, problems = read_recorded(book, chosen, accept_quick=bool(chosen))
     files = _other_files(checked)
-    raise_if_any([*problems, *_unpublishable(checked, files)])
+    problems += _unpublishable(checked, files)
+    raise_if_any([*problems, *unexportable(checked.contents)])
     run_against_records(checked, stored, reuse=True)
     # A page may show a picture that its code saved.
     written = {
@@ -60,22 +52,63 @@ def take_snapshot(book: Book, folder: Path, chosen: Sequence[Path] = ()) -> Chec
         if file_digest(path) != was
     )
 
+    exporter = Exporter(checked.contents) if book.notebooks and not chosen else None
+    downloads = dict(_downloads(exporter, checked)) if exporter else {}
     code = map(file_digest, visible_files(Path(__file__).parents[1]))
-    runs = [checked.runs[page] for page in checked.records]
-    outputs = [(run.outputs, run.results) for run in runs]
-    downloads = {} if chosen or not book.notebooks else dict(_downloads(checked))
-    pages = [_outline(page) for page in checked.contents.pages]
-    layout = digest(
-        [*code, installed_versions(), files, outputs, list(downloads), pages]
-    )
-    stamp = folder / "layout.stamp"
-    if not stamp.is_file() or stamp.read_text() != layout:
+    contents = [(name, content_digest(content)) for name, content in files.items()]
+    common = digest([*code, installed_versions(), contents, list(downloads)])
+    labels = exporter.targets.labels if exporter else {}
+    layout = Layout(common, {}, {}, labels).with_pages(checked)
+    if not layout.matches(Layout.read(folder / LAYOUT)):
         shutil.rmtree(folder, ignore_errors=True)
-    for name, content in (files | downloads).items():
-        write_if_changed(folder / "source" / name, content)
-    _write_pages(checked, folder / "source")
-    stamp.write_text(layout)
+    for path in checked.contents.listed.keys() - checked.contents.paths:
+        name = path.relative_to(book.root).with_suffix(".md").as_posix()
+        files[name] = stand_in(path).encode()
+    _write(checked, files | downloads, layout, folder)
     return checked
+
+
+def reword_snapshot(book: Book, folder: Path, edited: Sequence[Path]) -> Checked | None:
+    """Check and renew only the ``edited`` pages, if only their wording has changed.
+
+    The caller vouches that nothing else has changed since the snapshot was taken. What
+    is wrong is left for a whole snapshot to find, since other chapters may bear on it.
+    """
+    try:
+        return _reworded(book, folder, edited)
+    except BookError:
+        return None
+
+
+def _reworded(book: Book, folder: Path, edited: Sequence[Path]) -> Checked | None:
+    if (last := Layout.read(folder / LAYOUT)) is None:
+        return None
+    stored = StoredRuns(book)
+    checked, problems = read_recorded(book, edited=edited)
+    raise_if_any([*problems, *_unpublishable(checked, {})])
+    if not checked.contents.paths.issuperset(edited) or checked.reuse(stored):
+        return None
+    layout = last.with_pages(checked)
+    if not layout.matches(last):
+        return None
+    exporter = Exporter(checked.contents, last.labels) if book.notebooks else None
+    downloads = dict(_downloads(exporter, checked)) if exporter else {}
+    # With its first picture, a notebook becomes an archive.
+    if not all((folder / "source" / name).is_file() for name in downloads):
+        return None
+    _write(checked, downloads, layout, folder)
+    return checked
+
+
+def _write(
+    checked: Checked, files: dict[str, bytes], layout: Layout, folder: Path
+) -> None:
+    for name, content in files.items():
+        write_if_changed(folder / "source" / name, content)
+    for page in checked.contents.pages:
+        if page.path in checked.contents.listed:
+            write_page(page, checked.runs.get(page), folder / "source")
+    layout.write(folder / LAYOUT)
 
 
 def _other_files(checked: Checked) -> dict[str, bytes]:
@@ -116,91 +149,9 @@ def _unpublishable(checked: Checked, files: dict[str, bytes]) -> Iterator[Proble
                 yield Problem(path, 1, "this changed while it was checked; build again")
     for name, content in files.items():
         yield from conflict_markers(book.root / name, content.decode(errors="replace"))
-    yield from unexportable(checked.contents)
 
 
-def _outline(page: Page) -> list[object]:
-    """Return all of a page that another page may show: titles, labels and numbering."""
-    blocks = walk(block for cell in page.cells for block in cell.blocks)
-    return [
-        page.name,
-        sorted(key for _, key in page.prose.citations),
-        [cell.metadata for cell in page.code],
-        *(
-            (b.lines[0].text, b.argument, b.options, b.name in _QUOTED and b.content)
-            for b in blocks
-            if b.kind in ("directive", "math_block_label", "heading", "myst_target")
-        ),
-    ]
-
-
-def _downloads(checked: Checked) -> Iterator[tuple[str, bytes]]:
-    exporter = Exporter(checked.contents)
+def _downloads(exporter: Exporter, checked: Checked) -> Iterator[tuple[str, bytes]]:
     for page in exporter.filenames:
         name, content = as_download(exporter.notebook(page, checked.records[page]))
         yield f"{DOWNLOADS}/{page.name}/{name}", content
-
-
-def _write_pages(checked: Checked, source: Path) -> None:
-    pages = {page.path: page for page in checked.contents.pages}
-    for path in checked.contents.listed:
-        suffix = path.suffix if path.suffix in (".ipynb", ".rst") else ".md"
-        copy = source / path.relative_to(checked.contents.book.root).with_suffix(suffix)
-        if (page := pages.get(path)) is None:
-            write_if_changed(copy.with_suffix(".md"), _stand_in(path).encode())
-        elif page.is_notebook:
-            notebook = json.dumps(
-                _with_outputs(page, checked.runs.get(page)), default=str
-            )
-            # The site offers this as the source, and an .ipynb has outputs of its own.
-            write_if_changed(
-                copy, (notebook if suffix == ".ipynb" else page.text).encode()
-            )
-            if write_if_changed(source / RUNS / f"{page.name}.json", notebook.encode()):
-                copy.touch()
-        else:
-            head = FRONT_MATTER.match(page.text)
-            text = fill(page.cells[0].source, filling(page, {}))
-            write_if_changed(copy, ((head[0] if head else "") + text).encode())
-
-
-def _stand_in(path: Path) -> str:
-    """Return a page that a preview's links to another chapter can lead to."""
-    text = path.read_text(encoding="utf-8", errors="replace")
-    labels = "".join(re.findall(r"^\(\S+\)=\n", text, re.M))
-    title = re.search(r"^# \w.*", text, re.M) if path.suffix == ".md" else None
-    return (
-        f"{labels}{title[0] if title else f'# {path.stem}'}\n\nNot in this preview.\n"
-    )
-
-
-def _with_outputs(page: Page, run: Run | None) -> dict[str, Any]:
-    table = filling(page, run.results if run else {})
-    outputs, cells = iter(run.outputs if run else []), []
-    for index, cell in enumerate(page.cells):
-        node: dict[str, Any] = {
-            "cell_type": cell.kind,
-            "id": f"cell-{index}",
-            "metadata": map_strings(cell.metadata, lambda text: fill(text, table)),
-            "source": fill(cell.source, table),
-        }
-        if cell.kind == "code":
-            shown = [_undescribed(output) for output in shown_outputs(next(outputs))]
-            node |= {"outputs": shown, "execution_count": None}
-        cells.append(node)
-    lines = [cell.head.number - 2 * (cell.kind != "code") for cell in page.cells]
-    metadata = {"language_info": _LANGUAGE, **page.metadata, "source_map": lines}
-    metadata["kernelspec"] = KERNEL | metadata.get("kernelspec", {})
-    # A notebook's own settings outrank the book's, and could have Sphinx run it again.
-    metadata["mystnb"] = {**(metadata.get("mystnb") or {}), "execution_mode": "off"}
-    metadata.pop("execution", None)
-    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
-
-
-def _undescribed(output: dict[str, Any]) -> dict[str, Any]:
-    if "data" not in output:
-        return output
-    return {
-        **output,
-        "data": {k: v for k, v in output["data"].items() if k != FIGURE_TYPE},
-    }

@@ -19,22 +19,6 @@ _PIN = re.compile(r"\s*(?:- )?(?P<name>\w[\w.-]*)(?P<sign>==?)(?P<version>\d[\w.
 _PERSONAL = ("MPLBACKEND", "PYTEST_ADDOPTS", "PYTHONPATH", "PYTHONWARNINGS")
 
 
-def available_cores() -> int:
-    """Return ``BOOK_CORES``, or all the cores that this process may use."""
-    if chosen := whole_number("BOOK_CORES"):
-        return chosen
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-def whole_number(variable: str) -> int:
-    text = os.environ.get(variable) or "0"
-    if not text.isdecimal():
-        raise OSError(f"{variable} must be a whole number, not {text!r}")
-    return int(text)
-
-
 def impersonal_variables() -> dict[str, str]:
     """Return the variables under which Python finds only the installed packages."""
     kept = {name: text for name, text in os.environ.items() if name not in _PERSONAL}

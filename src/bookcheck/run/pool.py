@@ -2,36 +2,48 @@
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 import nbformat
 
+import book_variables
 from bookcheck.disk import file_digest, raise_if_disk_filled
 from bookcheck.problems import BookError, Problem, collecting, raise_if_any
-from bookcheck.run.environment import available_cores, impersonal_variables
+from bookcheck.run.launchers import WarmLauncher, run_afresh
+from bookcheck.run.process import NOTEBOOK
 from bookcheck.run.stored import Run
+from bookcheck.run.warm_server import LOG
 from bookcheck.source.page import Key, Page
 from bookcheck.source.settings import Book
 
-_THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")
+# Runs the notebook in a scratch folder under a seed.
+type Launch = Callable[[Path, int], None]
 
 
 class Pool:
-    """Shares the cores among some chapters. Leaving it ends every kernel."""
+    """Shares the cores among some chapters. Leaving it ends every kernel.
 
-    def __init__(self, book: Book, pages: Sequence[Page]) -> None:
-        self._book, self._pages, self._cores = book, pages, available_cores()
+    ``runs`` is how often each chapter may have to run.
+    """
+
+    def __init__(self, book: Book, pages: Sequence[Page], runs: int = 1) -> None:
+        self._book, self._pages, self._cores = book, pages, book_variables.cores()
         self._chapters = ThreadPoolExecutor(self._cores)
         self._runs = ThreadPoolExecutor(self._cores)
         # Every run's stdin, which it watches; see session._end_with_pool.
         self._lifeline, self._held_end = os.pipe()
+        self._warm = None
+        # Elsewhere, the system's libraries do not survive a fork.
+        if book.warm_up and len(pages) * runs > self._cores and sys.platform == "linux":
+            paths = book.root / book.warm_up, book.root / book.chapters
+            self._warm = WarmLauncher(*paths, self._cores, self._lifeline)
 
     def __enter__(self) -> Self:
         return self
@@ -42,6 +54,8 @@ class Pool:
         os.close(self._held_end)
         for threads in (self._chapters, self._runs):
             threads.shutdown()
+        if self._warm:
+            self._warm.close()
         os.close(self._lifeline)
 
     def each(self, task: Callable[[Page], str]) -> list[Problem]:
@@ -65,12 +79,23 @@ class Pool:
         return problems
 
     def run(
-        self, page: Page, seeds: Sequence[int], with_witnesses: bool = False
+        self,
+        page: Page,
+        seeds: Sequence[int],
+        with_witnesses: bool = False,
+        afresh: bool = False,
     ) -> list[Run]:
-        """Run a chapter once under each seed, or say why a run did not finish."""
+        """Run a chapter once under each seed, or say why a run did not finish.
+
+        ``afresh`` asks for a kernel that starts as a reader's does, with no warm-up.
+        """
         cores = max(1, self._cores // max(len(self._pages), len(seeds)))
+        launch: Launch = partial(run_afresh, cores=cores, lifeline=self._lifeline)
+        if self._warm and self._warm.folder == page.path.parent and not afresh:
+            self._warm.await_warm_up()
+            launch = self._warm.run
         futures = [
-            self._runs.submit(self._run, page, seed, cores, with_witnesses)
+            self._runs.submit(self._run, page, seed, launch, with_witnesses)
             for seed in seeds
         ]
         try:
@@ -79,32 +104,17 @@ class Pool:
             for future in futures:
                 future.cancel()
 
-    def _run(self, page: Page, seed: int, cores: int, with_witnesses: bool) -> Run:
+    def _run(self, page: Page, seed: int, launch: Launch, with_witnesses: bool) -> Run:
         started = time.monotonic()
-        with tempfile.TemporaryDirectory(prefix="bookcheck-") as scratch:
-            notebook, report = Path(scratch, "run.ipynb"), Path(scratch, "run.json")
-            notebook.write_text(
-                json.dumps(self._instructions(page, with_witnesses)), "utf-8"
-            )
-            Path(scratch, "matplotlibrc").touch()
-            command = [sys.executable, "-P", "-m", "pytest", "-s", str(notebook)]
-            command += ["-c", os.devnull, "--rootdir", scratch, "--confcutdir", scratch]
-            for plugin in ("nbval.plugin", "bookcheck.run.session", "no:cacheprovider"):
-                command += ["-p", plugin]
-            process = subprocess.run(
-                command,
-                cwd=self._book.root,
-                env=_variables(seed, cores, scratch),
-                stdin=self._lifeline,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                # Ctrl-C then reaches us alone.
-                start_new_session=True,
-            )
+        with tempfile.TemporaryDirectory(prefix="bookcheck-") as folder:
+            scratch, notebook = Path(folder), Path(folder, NOTEBOOK)
+            instructions = self._instructions(page, with_witnesses)
+            notebook.write_text(json.dumps(instructions), "utf-8")
+            launch(scratch, seed)
             try:
-                found = json.loads(report.read_text("utf-8"))
+                found = json.loads(notebook.with_suffix(".json").read_text("utf-8"))
             except (FileNotFoundError, ValueError):
-                log = process.stdout.decode(errors="replace")
+                log = (scratch / LOG).read_text("utf-8", errors="replace")
                 raise_if_disk_filled(log, scratch)
                 message = f"pytest stopped early:\n{log[-2000:]}"
                 raise BookError(Problem(page.path, 1, message)) from None
@@ -162,17 +172,3 @@ def _as_run(page: Page, report: dict[str, Any], seed: int, seconds: float) -> Ru
         witnesses={Key(at, "output", ""): x for at, x in enumerate(report["witnesses"])}
         | {key: result.get("witness", "") for key, result in results.items()},
     )
-
-
-def _variables(seed: int, cores: int, scratch: str) -> dict[str, str]:
-    return {
-        **impersonal_variables(),
-        **{f"{library}_NUM_THREADS": str(cores) for library in _THREAD_LIMITS},
-        "BOOK_CORES": str(cores),
-        "BOOK_QUIET": "1",
-        "BOOK_SEED": str(seed),
-        "IPYTHONDIR": scratch,
-        "MATPLOTLIBRC": scratch,
-        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-        "TMPDIR": scratch,  # a kernel is killed, and so never tidies up
-    }

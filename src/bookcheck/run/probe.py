@@ -19,6 +19,7 @@ from bookcheck.disk import file_digest
 from bookcheck.hold.figures import FIGURE_TYPE, describe
 from bookcheck.run.expressions import evaluated
 from bookcheck.run.witness import witness
+from bookcheck.startup import collect_garbage_seldom
 
 _WRITING = os.O_WRONLY | os.O_RDWR
 _reads: dict[str, str | None] = {}
@@ -37,6 +38,7 @@ class _FigureFormatter(BaseFormatter):
 
 
 def install(root: str) -> str:
+    collect_garbage_seldom()
     shell: Any = InteractiveShell.instance()
     shell.display_formatter.formatters[FIGURE_TYPE] = _FigureFormatter()
     shell.events.register("post_run_cell", _await_child_output)

@@ -19,7 +19,10 @@ import nbval.plugin
 import psutil
 import pytest
 
+from bookcheck.problems import uncoloured
+from bookcheck.run.forked import ForkedKernelManager
 from bookcheck.run.kernel import CellStoppedError, WatchedKernel
+from bookcheck.run.warm_server import CONNECTION_FILE, KERNEL_VARIABLE
 
 
 class ObservedNotebook(nbval.plugin.IPyNbFile):  # type: ignore[misc]
@@ -35,7 +38,10 @@ class ObservedNotebook(nbval.plugin.IPyNbFile):  # type: ignore[misc]
             yield item
 
     def setup(self) -> None:
-        self.kernel = WatchedKernel(**self.nb.metadata.kernel_settings)
+        forked = None
+        if pid := os.environ.get(KERNEL_VARIABLE):
+            forked = ForkedKernelManager(int(pid), self.path.with_name(CONNECTION_FILE))
+        self.kernel = WatchedKernel(**self.nb.metadata.kernel_settings, forked=forked)
         self.kernel.ask("install", self.nb.metadata.root)
 
     def teardown(self) -> None:
@@ -88,7 +94,7 @@ def pytest_runtest_makereport(item: Any, call: pytest.CallInfo[None]) -> None:
     offset, cause = 0, call.excinfo.value
     raised = [o for o in item.test_outputs or [] if o.output_type == "error"]
     if raised:
-        traceback = re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(raised[0].traceback))
+        traceback = uncoloured("\n".join(raised[0].traceback))
         place = re.search(rf"Cell In\[{item.cell_num + 1}\], line (\d+)", traceback)
         offset = int(place[1]) - 1 if place else 0
         message = f"this cell raised {raised[0].ename}: {raised[0].evalue[:2000]}"

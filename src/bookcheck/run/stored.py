@@ -9,8 +9,9 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
+from book_variables import seed_shift
 from bookcheck.disk import digest, file_digest, visible_files, write_if_changed
-from bookcheck.run.environment import installed_versions, whole_number
+from bookcheck.run.environment import installed_versions
 from bookcheck.source.contents import chapter_paths
 from bookcheck.source.page import Key, Page
 from bookcheck.source.settings import Book
@@ -78,7 +79,8 @@ class StoredRuns:
     def save(self, page: Page, run: Run, record: str) -> None:
         """Keep a run that passed against the record with the digest ``record``."""
         results = [[*key, text] for key, text in run.results.items()]
-        stored = {**vars(run), "results": results, "key": self._key(page, record)}
+        key = [record, self._key(page)]
+        stored = {**vars(run), "results": results, "key": key}
         del stored["witnesses"]
         write_if_changed(self._path(page, "writes"), json.dumps(run.writes).encode())
         write_if_changed(self._path(page), json.dumps(stored).encode())
@@ -86,47 +88,51 @@ class StoredRuns:
     def current(self, page: Page, record: str) -> Run | None:
         """Return the run that passed against this record, if nothing changed since."""
         run = self.under_any_seed(page, record)
-        return run if run and run.seed == whole_number("BOOK_SEED") else None
+        return run if run and run.seed == seed_shift() else None
 
     def under_any_seed(self, page: Page, record: str) -> Run | None:
         key, run = self._load(page)
         is_current = (
             run is not None
-            and key == self._key(page, record)
+            and key == [record, self._key(page)]
             and page.expressions.keys() <= run.results.keys()
             and all(file_digest(Path(path)) == was for path, was in run.reads.items())
         )
         return run if is_current else None
 
+    def passed(self, page: Page, record: str) -> Run | None:
+        """Return the run that passed against this record, whatever changed since."""
+        key, run = self._load(page)
+        return run if key[:1] == [record] else None
+
     def last(self, page: Page) -> Run | None:
         return self._load(page)[1]
 
     def longest_first(self, pages: list[Page]) -> list[Page]:
-        """Rank chapters by their last run's duration, or else by their code."""
+        """Rank chapters by their last run's duration, the settings or their code."""
+        slowest = {self._book.root / name for name in self._book.slowest}
 
-        def effort(page: Page) -> tuple[float, int]:
-            run = self.last(page)
-            return run.seconds if run else math.inf, sum(
-                len(c.source) for c in page.code
-            )
+        def effort(page: Page) -> tuple[float, bool, int]:
+            run, length = self.last(page), sum(len(c.source) for c in page.code)
+            return run.seconds if run else math.inf, page.path in slowest, length
 
         return sorted(pages, key=effort, reverse=True)
 
     def _path(self, page: Page, folder: str = "runs") -> Path:
         return self._book.work_folder / folder / f"{page.name}.json"
 
-    def _key(self, page: Page, record: str) -> str:
+    def _key(self, page: Page) -> str:
         code = [(cell.source, cell.warns, cell.holds) for cell in page.code]
-        return digest([self._fingerprint, code, record])
+        return digest([self._fingerprint, code])
 
-    def _load(self, page: Page) -> tuple[str, Run | None]:
+    def _load(self, page: Page) -> tuple[list[str], Run | None]:
         try:
             stored: dict[str, Any] = json.loads(self._path(page).read_bytes())
             stored["outputs"] = nbformat.from_dict(stored["outputs"])
             stored["results"] = {Key(*key): text for *key, text in stored["results"]}
             return stored.pop("key"), Run(**stored)
         except (FileNotFoundError, KeyError, TypeError, ValueError):
-            return "", None  # whatever the cause, the chapter runs again
+            return [], None  # whatever the cause, the chapter runs again
 
 
 def _possible_inputs(book: Book) -> list[Path]:

@@ -33,11 +33,13 @@ class Contents:
     listed: dict[Path, int | None]
 
     @classmethod
-    def read(cls, book: Book, chosen: Sequence[Path] = ()) -> "Contents":
-        """Read the book; with ``chosen`` chapters, leave the other chapters out."""
+    def read(
+        cls, book: Book, chosen: Sequence[Path] = (), edited: Sequence[Path] = ()
+    ) -> "Contents":
+        """Read the book, less the chapters that are not ``chosen`` or ``edited``."""
         listed, problems, pages = _listed(book), list[Problem](), []
         chapters = chapter_paths(book)
-        others = set(chapters) - set(select(chapters, chosen))
+        others = set(chapters) - set(edited or select(chapters, chosen))
         extra = (book.root / name for name in book.pages)
         for path in dict.fromkeys([*listed, *chapters, *extra]):
             if path not in others:
@@ -51,6 +53,10 @@ class Contents:
         )
         raise_if_any(problems)
         return cls(book, pages, listed)
+
+    @property
+    def paths(self) -> set[Path]:
+        return {page.path for page in self.pages}
 
     @property
     def chapters(self) -> list[Page]:

@@ -33,6 +33,10 @@ class Book:
         Whether the site offers each chapter as a notebook.
     programs : list of str
         Folders of files that chapters call by name, which travel with their notebooks.
+    warm_up : str
+        A script that does the chapters' slow imports once, for many kernels.
+    slowest : list of str
+        Chapters to start first, until a run has timed them.
     cell_seconds, cell_characters : int
         How long one cell may run, and how much text it may print.
     """
@@ -48,6 +52,8 @@ class Book:
     conventions: Sequence[str] = ()
     notebooks: bool = True
     programs: Sequence[str] = ()
+    warm_up: str = ""
+    slowest: Sequence[str] = ()
     cell_seconds: int = 600
     cell_characters: int = 100_000
 
@@ -93,6 +99,8 @@ class Book:
                 *book.pins,
                 *book.pages,
                 *book.programs,
+                *book.slowest,
+                book.warm_up,
             )
             if not (book.root / name).exists()
         )
@@ -112,7 +120,7 @@ class Book:
         return list(visible_files(self.root, skip | {self.build_folder}))
 
     def watched_files(self) -> list[Path]:
-        names = (*self.watch, *self.pins)
+        names = filter(None, (*self.watch, *self.pins, self.warm_up))
         return [path for name in names for path in visible_files(self.root / name)]
 
     def short_name(self, chapter: Path) -> str:

@@ -1,8 +1,10 @@
 """The check that every numeral in the text is computed, or says why it is not."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 from bookcheck.hold.numbers import numerals
@@ -27,10 +29,13 @@ class Typed(NamedTuple):
 
 
 def typed_numerals(page: Page, conventions: Sequence[str]) -> Iterator[Typed]:
-    usual = {(_sizes(text).pop(), "%" in text) for text in conventions if _sizes(text)}
+    usual = {(size, "%" in text) for text in conventions for size in _sizes(text)}
+    quoted = defaultdict(list)
+    for section, mark in page.prose.quotations:
+        quoted[section].append(mark)
     for passage in page.prose.passages:
         marks = [mark for mark in passage.marks if mark.kind == "typed"]
-        marks += [m for at, m in page.prose.quotations if at == passage.section]
+        marks += quoted[passage.section]
         for claim in claims(passage):
             size = abs(claim.numeral.value)
             naming = [mark for mark in marks if size in _sizes(mark.content)]
@@ -69,7 +74,7 @@ def idle_marks(page: Page) -> Iterator[Problem]:
         for mark in typed.marks
     }
     typed = (m for p in page.prose.passages for m in p.marks if m.kind == "typed")
-    for mark in (*typed, *(mark for _, mark in page.prose.quotations)):
+    for mark in dict.fromkeys([*typed, *(mark for _, mark in page.prose.quotations)]):
         scope = "section" if mark.work else "paragraph"
         for numeral in numerals(mark.content):
             if (mark, abs(numeral.value)) not in used:
@@ -82,6 +87,7 @@ def idle_marks(page: Page) -> Iterator[Problem]:
             yield mark.line.problem(f"this section does not cite {mark.work}; cite it")
 
 
-def _sizes(text: str) -> set[Decimal]:
+@cache  # a table's mark is read for each of its cells
+def _sizes(text: str) -> frozenset[Decimal]:
     # Without signs, since a minus in a formula may be a subtraction.
-    return {abs(numeral.value) for numeral in numerals(text)}
+    return frozenset(abs(numeral.value) for numeral in numerals(text))

@@ -70,7 +70,7 @@ def typed_twins(
     for was, now in cell_positions(old.sources, page).items():
         before, after = numerals(old.sources[was]), numerals(page.code[now].source)
         edited |= {n.value for n in before} - {n.value for n in after}
-    shown = {
+    moved = edited | {
         move.was.value
         for key in moves
         for move in moves[key]
@@ -79,7 +79,7 @@ def typed_twins(
     for claim, excuse, _ in typed_numerals(page, conventions):
         value = claim.numeral.value
         # Formulas are full of ones and twos, which no result put there.
-        is_twin = value in edited | shown and not (claim.is_notation and value <= 2)
+        is_twin = value in moved and not (claim.is_notation and value <= 2)
         is_share = claim.is_percentage and value / 100 in edited
         if excuse not in ("quoted", None) and (is_twin or is_share):
             yield claim.line.problem(f"{claim} is typed, and equals a value that moved")

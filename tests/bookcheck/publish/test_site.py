@@ -46,11 +46,11 @@ def test_a_failed_render_leaves_the_site_alone_and_is_not_forgotten(book):
 
 
 def test_an_edit_while_rendering_is_not_published(book, monkeypatch):
-    def edit_then_render(*arguments, render=site._render, **options):
+    def edit_then_render(*arguments, render=site.render, **options):
         book.edit("chapters/one.md", "First words", "It is 0.99")
         return render(*arguments, **options)
 
-    monkeypatch.setattr(site, "_render", edit_then_render)
+    monkeypatch.setattr(site, "render", edit_then_render)
     book.passes("build")
     assert "0.99" not in book.read(PAGE)
     assert "0.99 is not held" in book.fails("build")

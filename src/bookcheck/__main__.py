@@ -1,0 +1,3 @@
+from bookcheck.cli import main
+
+raise SystemExit(main())
