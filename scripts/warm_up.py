@@ -1,4 +1,4 @@
-"""What most chapters do first, done once for all the kernels of a check.
+"""The slow imports and compiling that chapters share, done once for many kernels.
 
 Nothing here may draw, print, start a thread, or import the book's own library.
 """

@@ -25,7 +25,7 @@ jobs:
           init-shell: none
       - name: Lift the pins
         run: |
-          sed -i 's/cmdstan=.*/cmdstan/' environment.yml
+          sed -i -E 's/(cmdstan|clangxx|graphviz)[=<].*/\1/' environment.yml
           make pins
           git diff environment.yml requirements.lock
       - run: make test

@@ -53,9 +53,10 @@ from psybayes.information import (
 )
 from psybayes.intervals import hdi
 from psybayes.linear import LeastSquaresFit, least_squares
+from psybayes.long_run import stationary_distribution
 from psybayes.notebook import setup_notebook
 from psybayes.sampling import pymc_options, seed, stan_options
-from psybayes.sequences import stationary_distribution, transition_counts
+from psybayes.sequences import transition_counts
 from psybayes.sliders import Slider, explore
 from psybayes.stan import stan_model, stan_source
 from psybayes.t_tests import (

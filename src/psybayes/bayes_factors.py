@@ -29,7 +29,7 @@ def bayes_factor(log_first: Estimate | float, log_second: Estimate | float) -> E
         log if isinstance(log, Estimate) else Estimate(as_number(log, name), 0)
         for name, log in (("log_first", log_first), ("log_second", log_second))
     )
-    factor = _exp(first.value - second.value)
+    factor = from_log(first.value - second.value)
     return Estimate(factor, factor * math.hypot(first.mcse, second.mcse))
 
 
@@ -68,7 +68,9 @@ def interval_bayes_factor(
         raise ValueError("the interval has no ends; give lower=, upper= or both")
     prior_log_odds = _log_odds(prior, "prior", lower, upper)
     if is_distribution(posterior):
-        return _exp(_log_odds(posterior, "posterior", lower, upper) - prior_log_odds)
+        return from_log(
+            _log_odds(posterior, "posterior", lower, upper) - prior_log_odds
+        )
 
     draws, (least, most) = as_chains(posterior), prior.support()
     if np.isin(draws, (0, 1)).all():
@@ -85,7 +87,7 @@ def interval_bayes_factor(
             "inside the interval, so they cannot measure the odds; "
             "give the exact posterior, or more draws"
         )
-    factor = _exp(math.log(inside.value / (1 - inside.value)) - prior_log_odds)
+    factor = from_log(math.log(inside.value / (1 - inside.value)) - prior_log_odds)
     return Estimate(factor, factor * inside.mcse / (inside.value * (1 - inside.value)))
 
 
@@ -108,7 +110,7 @@ def savage_dickey(prior: Distribution, posterior: Distribution, at: float) -> fl
                 f"the {name} density at {at:g} is {np.exp(log_densities[-1]):g}; "
                 "choose a point where both densities are positive and finite"
             )
-    return _exp(log_densities[0] - log_densities[1])
+    return from_log(log_densities[0] - log_densities[1])
 
 
 def _log_odds(
@@ -133,11 +135,11 @@ def _log_odds(
     return float(inside - outside)
 
 
-def _exp(log_factor: float) -> float:
+def from_log(log_factor: float, remedy: str = "report that power of ten") -> float:
     """Return a Bayes factor, or an error in place of a false zero or infinity."""
     if abs(log_factor) > LARGEST_LOG:
         raise OverflowError(
             f"the Bayes factor is about 10^{log_factor / math.log(10):.0f}, "
-            "beyond what a float holds; report that power of ten"
+            f"beyond what a float holds; {remedy}"
         )
     return math.exp(log_factor)

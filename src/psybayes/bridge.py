@@ -12,16 +12,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, optimize, special
 
+from psybayes import mixing
 from psybayes.estimates import Estimate, estimate_mean
 from psybayes.extras import require
 from psybayes.pymc_models import (
     are_angles,
     as_sampled,
-    check_model,
     one_turn,
     recorded_densities,
     unbounded_draws,
 )
+from psybayes.pymc_priors import check_model
 from psybayes.validation import Floats, as_finite
 
 MIN_DRAWS = 100
@@ -142,7 +143,7 @@ def bridge_sampling(
 
 def _bridge(at_posterior: Floats, at_proposal: Floats) -> Estimate:
     """Solve for the constant, given log(density / proposal) at both sets of draws."""
-    effective = min(float(_arviz().ess(at_posterior, method="bulk")), at_posterior.size)
+    effective = min(float(mixing.bulk_ess(at_posterior)), at_posterior.size)
     log_sizes = math.log(effective / at_proposal.size)
 
     def terms(log_constant: float) -> tuple[Floats, Floats]:
@@ -191,7 +192,7 @@ def _as_mixed_draws(draws: ArrayLike) -> Floats:
             "and check that the fit is healthy"
         )
     if count > 1:
-        r_hat = _arviz().rhat(chains, chain_axis=0, draw_axis=1, method="split").max()
+        r_hat = mixing.r_hat(mixing.split(np.moveaxis(chains, -1, 0))).max()
         if r_hat > MAX_R_HAT:
             raise ValueError(
                 f"the chains disagree (R-hat {r_hat:.2f}); mend the fit first"
@@ -242,7 +243,3 @@ def _check_match(log_density: Any, draws: Floats, idata: Any) -> None:
                 "these draws were sampled from another model, prior or data set; "
                 "give the model and the idata that belong together"
             )
-
-
-def _arviz() -> Any:
-    return require("arviz_stats.base").array_stats

@@ -13,9 +13,9 @@ from psybayes.labels import aligned, from_mapping, labels_along
 from psybayes.linear import as_regression_data, by_column, triangular_factor
 from psybayes.validation import (
     Floats,
+    as_count,
     as_counts,
     as_finite,
-    as_number,
     as_positive,
     as_sample,
 )
@@ -32,7 +32,7 @@ def beta_binomial(prior: Distribution, successes: int, trials: int) -> Distribut
     beta = as_family(prior, "beta", "prior")
     if (beta["loc"], beta["scale"]) != (0, 1):
         raise ValueError("prior must run from 0 to 1; leave out loc and scale")
-    successes, trials = _as_count(successes, "successes"), _as_count(trials, "trials")
+    successes, trials = as_count(successes, "successes"), as_count(trials, "trials")
     if successes > trials:
         raise ValueError(
             f"{successes} successes is more than {trials} trials; are they swapped?"
@@ -182,7 +182,3 @@ def conjugate_regression(
         ),
         unit_covariance=linalg.cho_solve((r, False), np.eye(columns)),
     )
-
-
-def _as_count(value: int, name: str) -> int:
-    return int(as_counts(as_number(value, name), name))

@@ -25,6 +25,10 @@ def r_hat_and_ess(chains: Floats) -> tuple[Floats, Floats]:
     return np.fmax(r_hat(scores), r_hat(folded)), np.min(sizes, axis=0)
 
 
+def bulk_ess(chains: Floats) -> Floats:
+    return ess(normal_scores(split(chains)))
+
+
 def is_constant(chains: Floats, resolution: float) -> NDArray[np.bool_]:
     """Allow for rounding, which wobbles the diagonal of a correlation matrix."""
     rounding = 8 * resolution * abs(chains[..., 0, 0])

@@ -13,9 +13,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from psybayes.bayes_factors import LARGEST_LOG
+from psybayes.bayes_factors import LARGEST_LOG, from_log
 from psybayes.labels import aligned, from_mapping
-from psybayes.validation import Floats, as_counts, as_number, as_positive, as_sample
+from psybayes.validation import (
+    Floats,
+    as_count,
+    as_number,
+    as_positive,
+    as_sample,
+)
 
 DEFAULT_SCALE = math.sqrt(0.5)
 # An SD this small beside the values themselves is rounding error, not variation.
@@ -49,17 +55,12 @@ class TTest:
     @property
     def bf10(self) -> float:
         """The evidence for an effect against none; see ``log_bf10`` if it is vast."""
-        if abs(self.log_bf10) > LARGEST_LOG:
-            raise OverflowError(
-                f"the Bayes factor is {_from_log(self.log_bf10)}, beyond what a "
-                "float holds; print the result, or use its log_bf10"
-            )
-        return math.exp(self.log_bf10)
+        return from_log(self.log_bf10, "print the result, or use its log_bf10")
 
     def __repr__(self) -> str:
         return (
             f"t({self.df}) = {self.t:z.3f}, d = {self.effect_size:z.3f}, "
-            f"BF10 = {_from_log(self.log_bf10)}"
+            f"BF10 = {_written(self.log_bf10)}"
         )
 
 
@@ -233,13 +234,13 @@ def _as_sample(values: ArrayLike, name: str) -> Floats:
 
 
 def _as_size(value: int, name: str) -> int:
-    size = int(as_counts(as_number(value, name), name))
+    size = as_count(value, name)
     if size < 2:
         raise ValueError(f"{name} must be at least 2, not {size}; give the sample size")
     return size
 
 
-def _from_log(log_value: float) -> str:
+def _written(log_value: float) -> str:
     """Write a number to four digits from its logarithm, however large it is."""
     if abs(log_value) <= LARGEST_LOG:
         return f"{math.exp(log_value):#.4g}".rstrip(".")

@@ -73,6 +73,10 @@ def as_counts(values: ArrayLike, name: str) -> Floats:
     return counts
 
 
+def as_count(value: int, name: str) -> int:
+    return int(as_counts(as_number(value, name), name))
+
+
 def as_probabilities(values: ArrayLike, name: str) -> Floats:
     """Return numbers between 0 and 1."""
     probabilities = _as_floats(values, name)

@@ -1,11 +1,13 @@
 import shlex
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
 from psybayes import doctor
 from psybayes.cli import main
+from psybayes.locations import book_folder
 
 
 @pytest.fixture
@@ -30,6 +32,12 @@ def test_this_installation_is_healthy():
     assert result.stdout.count("a tiny fit gave") == 3
     assert "drew a diagram" in result.stdout
     assert result.stderr == ""
+
+
+def test_the_doctor_looks_for_all_that_the_chapters_need():
+    project = tomllib.loads((book_folder() / "pyproject.toml").read_text("utf-8"))
+    extra = project["project"]["optional-dependencies"]["samplers"]
+    assert {name.partition(">")[0] for name in extra} == set(doctor._PACKAGES)
 
 
 def test_a_missing_package(examine, monkeypatch):

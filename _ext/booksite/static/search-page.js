@@ -7,8 +7,7 @@ function element(tag, properties, ...children) {
 }
 
 function highlighted(sentence, query) {
-  const isSought = (piece) =>
-    words(piece).some((word) => query.some((q) => (q.length > 2 ? word.startsWith(q) : word === q)));
+  const isSought = (piece) => query.some((word) => spaced(piece).includes(stem(word)));
   return sentence
     .split(/([\p{L}\p{N}]+)/u)
     .map((piece) => (isSought(piece) ? element("mark", {}, piece) : piece));

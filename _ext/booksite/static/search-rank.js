@@ -8,6 +8,9 @@ function words(text) {
 
 const spaced = (text) => ` ${words(text).join(" ")} `;
 
+/** A word of the query may be only begun, unless it is very short. */
+const stem = (word) => (word.length > 2 ? ` ${word}` : ` ${word} `);
+
 const INDEX = SECTIONS.map((section) => ({
   section,
   title: spaced(section.title.replace(/^The /, "")),
@@ -18,11 +21,11 @@ const INDEX = SECTIONS.map((section) => ({
   ),
 }));
 
-/** Score a section, and choose the sentence to show. A word may be only begun. */
+/** Score a section, and choose the sentence to show. */
 function match({ section, title, place, sentences, names }, query, wantsCode) {
-  const stems = query.map((word) => (word.length > 2 ? ` ${word}` : ` ${word} `));
+  const stems = query.map(stem);
   const phrase = ` ${query.join(" ")} `;
-  const found = (text) => stems.filter((stem) => text.includes(stem)).length;
+  const found = (text) => stems.filter((start) => text.includes(start)).length;
   const fit = (text) =>
     text === phrase ? 8 : text.includes(phrase) ? 2 : Number(found(text) === stems.length);
 

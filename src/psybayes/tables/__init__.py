@@ -120,8 +120,8 @@ def read_table(
                 path, sep, encoding, skip, notation, names, as_labels
             )
 
-    for name in [*names, *codes, *as_labels, *as_numbers]:
-        files.position(name, list(table))  # a misspelt name must not pass in silence
+    # A misspelt name must not pass in silence.
+    files.positions([*names, *codes, *as_labels, *as_numbers], list(table))
     table = rows.drop_empty(table)
     rows.refuse_descriptions(table, notation, skip)
     if check_summary:

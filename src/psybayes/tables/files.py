@@ -1,6 +1,7 @@
-"""One call of pandas for each format. The index is the row's number in the file."""
+"""A reader for each format. The index is the row's number in the file."""
 
 import csv
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, repeat
 from pathlib import Path
@@ -29,19 +30,20 @@ _DAMAGED = (
 _NO_ROWS = "The file has no rows to read; check it, and skip_rows."
 
 
-def position(name: str, header: list[str], remedy: str = "") -> int:
-    """Find the one column of this name."""
-    count = header.count(tidy(name))
-    if count > 1:
-        raise ValueError(
-            f"The file has {count} columns named {name!r}; rename all but one."
-        )
-    if count == 0:
-        raise ValueError(
-            f"The file has no column {name!r}; its first row reads as {header}. "
-            f"Check the spelling and capitals. {remedy}".strip()
-        )
-    return header.index(tidy(name))
+def positions(names: list[str], header: list[str], remedy: str = "") -> list[int]:
+    """Find the one column of each name."""
+    counts, places = Counter(header), {name: i for i, name in enumerate(header)}
+    for name in names:
+        if (count := counts[tidy(name)]) > 1:
+            raise ValueError(
+                f"The file has {count} columns named {name!r}; rename all but one."
+            )
+        if count == 0:
+            raise ValueError(
+                f"The file has no column {name!r}; its first row reads as {header}. "
+                f"Check the spelling and capitals. {remedy}".strip()
+            )
+    return [places[tidy(name)] for name in names]
 
 
 def read_text(
@@ -84,11 +86,14 @@ def _parse(
     as_text: list[str],
 ) -> pd.DataFrame:
     dialect: dict[str, Any] = {"delimiter": sep, "skipinitialspace": True}
+    skipped = set(skip)
 
     def filled_rows() -> Iterator[tuple[int, list[str]]]:
         file.seek(0)
         rows = enumerate(csv.reader(file, **dialect), start=1)
-        return ((n, row) for n, row in rows if n not in skip and "".join(row).strip())
+        return (
+            (n, row) for n, row in rows if n not in skipped and "".join(row).strip()
+        )
 
     # Left to itself, pandas renames a repeated column, and takes the first column
     # for an index if the first row has a cell too many.
@@ -96,7 +101,7 @@ def _parse(
         raise ValueError(_NO_ROWS)
     (top, header), *sample = start
     header = [tidy(name) for name in header]
-    used = [position(name, header, _LAYOUT_REMEDY) for name in names]
+    used = positions(names, header, _LAYOUT_REMEDY)
     for n, row in sample:
         if len(row) > len(header):
             raise pd.errors.ParserError(f"line {n} has more cells than the header")
@@ -117,7 +122,7 @@ def _parse(
             **dialect | options,
         )
 
-    table = read(dtype={position(name, header): str for name in as_text})
+    table = read(dtype=dict.fromkeys(positions(as_text, header), str))
     # Only the text can tell 1.250 from 1.25.
     if doubtful := [
         i
@@ -167,8 +172,7 @@ def read_excel(
     if (top := table.first_valid_index()) is None:
         raise ValueError(_NO_ROWS)
     table.columns = [tidy(name) for name in table.loc[top].fillna("")]
-    for name in names:
-        position(name, list(table), _SHEET_REMEDY)
+    positions(names, list(table), _SHEET_REMEDY)
     return table.loc[top + 1 :].infer_objects()
 
 
