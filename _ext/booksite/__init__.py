@@ -8,6 +8,7 @@ PARTS = (
     "citations",
     "diagrams",
     "downloads",
+    "figures",
     "library",
     "search",
     "terms",

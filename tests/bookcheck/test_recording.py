@@ -29,6 +29,21 @@ def test_only_what_is_sampled_and_new_is_measured(
     book.passes("check")
 
 
+def test_another_computer_s_draws_are_not_put_down_to_an_edit(
+    book, recorded, seeds, monkeypatch
+):
+    monkeypatch.setenv("CPU", "0")
+    draw = "import os; print(y + turn / 10 + float(os.environ['CPU']))"
+    recorded("y = 14", draw)
+    monkeypatch.setenv("CPU", "0.1")
+    book.passes("check")
+    for edit, runs in [("y = 14  # a", 1), ("y = 14  # b", 1), ("y = 14.1", 12)]:
+        seeds.clear()
+        book.chapter(edit, draw)
+        book.passes("record")
+        assert seeds == MEASURING[:runs]
+
+
 def test_a_quick_record_is_one_run_and_cannot_be_published(book, seeds):
     book.contents("chapters/one")
     book.chapter(*CELLS)

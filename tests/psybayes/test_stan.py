@@ -11,7 +11,7 @@ import pytest
 from scipy import stats
 
 import psybayes as pb
-from psybayes import stan_build
+from psybayes import stan_build, stan_clang
 from psybayes.locations import book_folder
 
 PROGRAM = "parameters {\n  real x;\n}\nmodel {\n  x ~ normal(3, 1);\n}\n"
@@ -58,6 +58,33 @@ def test_one_compile_serves_two_askers_after_another_was_killed(program):
     fit = pb.stan_model(program).sample(chains=2, seed=1, show_progress=False)
     assert fit.stan_variable("x").mean() == pytest.approx(3, abs=0.2)
     assert list(program.parent.iterdir()) == [program]
+
+
+def is_from_clang(model):
+    return b"clang version" in Path(model.exe_file).read_bytes()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is one compiler")
+def test_results_agree_whichever_compiler_built_the_program(monkeypatch):
+    data = {"J": 3, "y": [28, 8, -3], "sigma": [15, 10, 16]}
+    point = {"mu": 1.5, "tau": 2.5, "z": [0.3, -1, 2]}
+    models = [pb.stan_model("eight_schools")]
+    monkeypatch.setenv("PSYBAYES_CLANG", "0")
+    models.append(pb.stan_model("eight_schools"))
+    assert list(map(is_from_clang, models)) == [True, False]
+    clang, gcc = (model.log_prob(point, data, sig_figs=15).values for model in models)
+    assert clang == pytest.approx(gcc, rel=1e-12)
+
+
+def test_a_header_that_will_not_do_is_discarded_and_gone_without(
+    program, tmp_path, monkeypatch
+):
+    header = tmp_path / "stale.hpp.gch"
+    header.write_text("of an earlier Clang")
+    monkeypatch.setattr(stan_clang, "_HEADER", str(tmp_path / "stale"))
+    model = pb.stan_model(program)
+    assert model.log_prob({"x": 5})["g_x"].item() == -2
+    assert not header.exists()
 
 
 @pytest.fixture

@@ -22,6 +22,10 @@ BROKEN_FORMULAS = """() => [...document.querySelectorAll(".math")]
         || formula.querySelector("mjx-merror, mjx-mtext[style*=red]"))
     .map((formula) => formula.textContent)"""
 # Without an alternative text, Sphinx puts the file's name in its place.
+LOAD_IMAGES = """() => Promise.allSettled([...document.images].map((image) => {
+    image.loading = "eager";
+    return image.decode();
+}))"""
 BROKEN_IMAGES = r"""() => [...document.querySelectorAll("article img")]
     .filter((image) => !image.naturalWidth || /^$|\.png$/.test(image.alt))
     .map((image) => image.src)"""
@@ -97,6 +101,7 @@ def test_page(visit, site, page_name):
     with visit(site.as_uri(), f"{page_name}.html") as page:
         page.add_style_tag(content=NO_MOTION)
         page.evaluate(OPEN_DROPDOWNS)
+        page.evaluate(LOAD_IMAGES)
         faults = {
             "not typeset": page.evaluate(BROKEN_FORMULAS),
             "missing or not described": page.evaluate(BROKEN_IMAGES),

@@ -95,10 +95,12 @@ def test_the_notebook_button_shows_its_focus(visit, site):
         expect(page.locator(".notebook-button")).to_have_css("outline-style", "solid")
 
 
-def test_figures_have_two_pixels_for_each_point(visit, site):
-    with visit(site.as_uri(), "chapters/entropy.html") as page:
-        images = page.locator(".cell_output img:visible")
-        ratios = images.evaluate_all(
-            "all => all.map(i => i.naturalWidth / i.clientWidth)"
-        )
-    assert min(ratios) > 1.99
+def test_a_far_figure_keeps_its_place_and_arrives_sharp(visit, served_site):
+    with visit(served_site, "chapters/entropy.html") as page:
+        figure = page.locator(".cell_output img:visible").last
+        assert figure.evaluate("image => image.naturalWidth") == 0
+        height = figure.bounding_box()["height"]
+        figure.scroll_into_view_if_needed()
+        expect(figure).to_have_js_property("complete", True)
+        assert figure.bounding_box()["height"] == pytest.approx(height, abs=1)
+        assert figure.evaluate("i => i.naturalWidth / i.clientWidth") > 1.99

@@ -110,6 +110,7 @@ def article(site: Path, page: str) -> Tag:
         diagram.clear()
     for image in body.select("img"):
         image["src"] = urljoin((site / page).as_uri(), str(image["src"]))
+        image["loading"] = "eager"
     for link in body.select("a[href]"):
         target = urlsplit(urljoin(page, str(link["href"])))
         if not target.scheme:

@@ -96,6 +96,9 @@ def serve(book: Book, chosen: Sequence[Path], port: int) -> None:
             else:
                 await super().get(path, include_body)
 
+        def compute_etag(self) -> None:
+            """Tornado would remember each file's digest, which a rebuild outdates."""
+
     server = Server(watcher=rebuilder)
     server.SFH = Pages
     LiveReloadHandler.DEFAULT_RELOAD_TIME = 0  # or a quick second save would be missed

@@ -16,7 +16,13 @@ from bookcheck.problems import Problem
 _PIN = re.compile(r"\s*(?:- )?(?P<name>\w[\w.-]*)(?P<sign>==?)(?P<version>\d[\w.!+]*)")
 
 # A user's own packages, backend or options would change the outputs.
-_PERSONAL = ("MPLBACKEND", "PYTEST_ADDOPTS", "PYTHONPATH", "PYTHONWARNINGS")
+_PERSONAL = (
+    "MPLBACKEND",
+    "PYTEST_ADDOPTS",
+    "PYTEST_CURRENT_TEST",
+    "PYTHONPATH",
+    "PYTHONWARNINGS",
+)
 
 
 def impersonal_variables() -> dict[str, str]:

@@ -48,8 +48,12 @@ class WarmLauncher:
             far.close()
             self._idle.put(near)
 
-    def await_warm_up(self) -> None:
-        status = self._server.wait()
+    def await_warm_up(self, seconds: float) -> None:
+        try:
+            status = self._server.wait(seconds)
+        except subprocess.TimeoutExpired:
+            message = f"the warm-up ran for more than {seconds:g} s"
+            raise BookError(Problem(self._warm_up, 1, message)) from None
         # A warning here would be one that the chapters' readers get.
         if (said := self._log.read_text("utf-8", errors="replace")) or status:
             raise_if_disk_filled(said, self._log.parent)
@@ -64,9 +68,11 @@ class WarmLauncher:
         finally:
             self._idle.put(worker)
 
-    def close(self) -> None:
+    def cancel_warm_up(self) -> None:
         self._server.kill()
         self._server.wait()
+
+    def close(self) -> None:
         while not self._idle.empty():
             self._idle.get().close()
         self._scratch.cleanup()

@@ -52,6 +52,8 @@ class Pool:
         for threads in (self._chapters, self._runs):
             threads.shutdown(wait=False, cancel_futures=True)
         os.close(self._held_end)
+        if self._warm:
+            self._warm.cancel_warm_up()
         for threads in (self._chapters, self._runs):
             threads.shutdown()
         if self._warm:
@@ -92,7 +94,7 @@ class Pool:
         cores = max(1, self._cores // max(len(self._pages), len(seeds)))
         launch: Launch = partial(run_afresh, cores=cores, lifeline=self._lifeline)
         if self._warm and self._warm.folder == page.path.parent and not afresh:
-            self._warm.await_warm_up()
+            self._warm.await_warm_up(self._book.cell_seconds)
             launch = self._warm.run
         futures = [
             self._runs.submit(self._run, page, seed, launch, with_witnesses)

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import NoReturn
 
 import psutil
 
@@ -34,11 +35,10 @@ def serve(warm_up: str, descriptors: list[int]) -> None:
     runpy.run_path(warm_up, run_name="__main__")
     sys.stdout.flush()
     if psutil.Process().num_threads() > 1:
-        sys.exit("It left a thread running, which no kernel would have.")
+        raise RuntimeError("it left a thread running, which no kernel would have")
     gc.freeze()
     for descriptor in descriptors:
         _fork(partial(_take_runs, Connection(descriptor)))
-    os._exit(0)  # the forks still need whatever the libraries would tidy away
 
 
 def _take_runs(pool: Connection) -> None:
@@ -71,11 +71,14 @@ def _be_kernel(connection_file: Path) -> None:
 
 
 def _fork(task: Callable[[], None]) -> int:
-    if child := os.fork():
-        return child
+    return os.fork() or _end_after(task)
+
+
+def _end_after(task: Callable[[], None]) -> NoReturn:
+    """End at once, since the forks still need what the libraries would tidy away."""
     try:
         task()
-    except Exception:
+    except BaseException:
         traceback.print_exc()
     finally:
         sys.stdout.flush()
@@ -89,4 +92,4 @@ def _redirect(path: Path, *descriptors: int) -> None:
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1], [int(number) for number in sys.argv[2:]])
+    _end_after(partial(serve, sys.argv[1], list(map(int, sys.argv[2:]))))

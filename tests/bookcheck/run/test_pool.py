@@ -12,7 +12,11 @@ import pytest
 
 RECORD = "tests/recorded/one.ipynb"
 EMPTY_RECORD = '{"cells": [], "metadata": {}}'
-NOTE_PID = "import os, time\nwith open('../pid', 'w') as f: f.write(str(os.getpid()))\n"
+# The first run of a record is never a warm one, so what follows is left to the second.
+NOTE_PID = (
+    "import os, time; print(1)\nif os.environ['BOOK_SEED'] != '0':\n"
+    "  with open('../pid', 'w') as f: f.write(str(os.getpid()))\n  "
+)
 # A suite that runs as a background job would hand on its deafness to Ctrl-C.
 HEAR_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
 COMMAND = [
@@ -20,6 +24,14 @@ COMMAND = [
     "-c",
     f"{HEAR_CTRL_C}; from bookcheck.cli import main; exit(main())",
 ]
+
+
+@pytest.fixture(params=["afresh", "warm"])
+def launch(request, book, monkeypatch):
+    """Return settings under which the second run is started one way or the other."""
+    monkeypatch.setenv("BOOK_CORES", "1")
+    book.write("warm.py", "")
+    return 'warm_up = "warm.py"\n' * (request.param == "warm")
 
 
 def kernel_is_gone(book):
@@ -37,17 +49,17 @@ def kernel_is_gone(book):
 @pytest.mark.parametrize(
     ("code", "settings", "said"),
     [
-        ("1 / 0", "", "one.md:13: this cell raised ZeroDivisionError"),
+        ("1 / 0", "", "one.md:14: this cell raised ZeroDivisionError"),
         ("os._exit(1)", "", "one.md:11: the kernel died"),
-        ("time.sleep(600)", "cell_seconds = 10", "one.md:11: this cell ran for more"),
+        ("time.sleep(600)", "cell_seconds = 3", "one.md:11: this cell ran for more"),
         ("while True: print('x' * 99)", "", "one.md:11: this cell printed more than"),
     ],
 )
-def test_a_cell_that_does_not_finish_loses_nothing(book, code, settings, said):
+def test_a_cell_that_does_not_finish_loses_nothing(book, launch, code, settings, said):
     record = book.write(RECORD, EMPTY_RECORD)
     before = record.read_bytes()
-    book.configure(settings)
-    book.chapter(NOTE_PID + code, "also_wrong")
+    book.configure(launch + settings)
+    book.chapter(NOTE_PID + code, "assert os.environ['BOOK_SEED'] == '0'")
     message = book.fails("record")
     assert said in message
     assert message.count("one.md:") == 1
@@ -56,7 +68,8 @@ def test_a_cell_that_does_not_finish_loses_nothing(book, code, settings, said):
 
 
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
-def test_however_a_run_ends_it_leaves_no_kernel_and_loses_nothing(book, ending):
+def test_however_a_run_ends_it_leaves_no_kernel_and_loses_nothing(book, launch, ending):
+    book.configure(launch)
     record = book.write(RECORD, EMPTY_RECORD)
     book.chapter(NOTE_PID + "time.sleep(600)")
     with subprocess.Popen(

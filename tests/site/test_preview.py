@@ -1,0 +1,66 @@
+"""`bookcheck preview`, on a small book, as its author sees it in a browser."""
+
+import socket
+import subprocess
+import sys
+from http.client import HTTPConnection
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+COMMAND = [sys.executable, "-m", "bookcheck"]
+CHAPTER = "# One\n\n```{code-cell}\nx = 0.25\n```\n\n%s, {eval}`x`.\n"
+PATIENCE = 60_000
+
+
+@pytest.fixture(scope="module")
+def preview(tmp_path_factory):
+    root = tmp_path_factory.mktemp("preview")
+    (root / "chapters").mkdir()
+    (root / "pyproject.toml").write_text("[tool.bookcheck]")
+    (root / "_toc.yml").write_text("format: jb-book\nroot: chapters/one")
+    (root / "chapters/one.md").write_text(CHAPTER % "First words")
+    subprocess.run([*COMMAND, "record"], cwd=root, check=True)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [*COMMAND, "preview", "--port", str(port)]
+    with psutil.Popen(command, cwd=root, stderr=subprocess.PIPE, text=True) as server:
+        next(line for line in server.stderr if "Start watching" in line)
+        yield root, port, server
+        server.terminate()
+        assert "Traceback" not in server.communicate()[1]
+
+
+def test_a_save_reloads_the_page_or_shows_what_failed(preview, browser):
+    root, port, _ = preview
+    with browser.new_page() as page:
+        page.goto(f"http://127.0.0.1:{port}/chapters/one.html")
+        for words, shown in [
+            ("First words", "First words, 0.25."),
+            ("Other words", "Other words, 0.25."),
+            ("It is 0.99", "one.md:7: 0.99 is not held"),
+            ("It is 0.98", "<!-- typed: 0.98 -->"),
+            ("Mended", "Mended, 0.25."),
+        ]:
+            (root / "chapters/one.md").write_text(CHAPTER % words)
+            expect(page.locator("body")).to_contain_text(shown, timeout=PATIENCE)
+            page.wait_for_function("window.LiveReload?.connector.protocol")
+
+
+def test_it_serves_this_computer_only(preview):
+    _, port, server = preview
+    listening = [c.laddr for c in server.net_connections() if c.status == "LISTEN"]
+    assert listening == [("127.0.0.1", port)]
+    connection = HTTPConnection("127.0.0.1", port)
+    connection.request("GET", "/", headers={"Host": "elsewhere.example"})
+    assert connection.getresponse().status == 403
+    connection.close()
+
+
+def test_a_port_that_is_taken_is_named(preview):
+    root, port, _ = preview
+    command = [*COMMAND, "preview", "--port", str(port)]
+    result = subprocess.run(command, cwd=root, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert f"cannot serve on port {port}" in result.stderr
