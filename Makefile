@@ -15,9 +15,8 @@ test: lint
 	$(RUN) bookcheck prose
 	$(RUN) bookcheck check
 	$(RUN) bookcheck audit
-	$(RUN) pytest -q -n auto --dist worksteal --ignore tests/site
 	$(RUN) bookcheck build
-	$(RUN) pytest -q -n auto tests/site
+	$(RUN) pytest -q -n auto --dist worksteal
 
 lint: setup
 	$(RUN) ruff check

@@ -2,6 +2,8 @@ name: Publish
 on:
   push:
     branches: [main]
+env:
+  BOOKCHECK_AFRESH: 1 # what is published has run as it will for a reader
 permissions:
   contents: read
 concurrency:

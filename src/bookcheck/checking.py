@@ -96,7 +96,8 @@ def run_against_records(checked: Checked, stored: StoredRuns, reuse: bool) -> No
 
     def check_one(page: Page) -> str:
         record = checked.records[page]
-        [run] = pool.run(page, [seed_shift()])
+        # A warm-up could supply an import that a changed library no longer makes.
+        [run] = pool.run(page, [seed_shift()], afresh=stored.has_new_imports(page))
         found = _differences(page, record, held_in(page, run))
         if found and not _are_rounding(page, record, found, opinions(page, run.seed)):
             *others, last = as_problems(page, found)

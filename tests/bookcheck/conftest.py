@@ -80,7 +80,7 @@ def book(tmp_path, monkeypatch, capsys):
     root = tmp_path / "il libro è qui"
     root.mkdir()
     monkeypatch.chdir(root)
-    for variable in ("BOOK_SEED", "BOOK_CORES", "GITHUB_ACTIONS"):
+    for variable in ("BOOK_SEED", "BOOK_CORES", "BOOKCHECK_AFRESH", "GITHUB_ACTIONS"):
         monkeypatch.delenv(variable, raising=False)
     return TinyBook(root, capsys)
 

@@ -1,5 +1,6 @@
 """`bookcheck preview`, on a small book, as its author sees it in a browser."""
 
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,19 +10,26 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from bookcheck.publish.preview import _Rebuilder
+from bookcheck.source.settings import Book
+
 COMMAND = [sys.executable, "-m", "bookcheck"]
 CHAPTER = "# One\n\n```{code-cell}\nx = 0.25\n```\n\n%s, {eval}`x`.\n"
 PATIENCE = 60_000
 
 
-@pytest.fixture(scope="module")
-def preview(tmp_path_factory):
-    root = tmp_path_factory.mktemp("preview")
+def recorded_book(root, chapter):
     (root / "chapters").mkdir()
     (root / "pyproject.toml").write_text("[tool.bookcheck]")
     (root / "_toc.yml").write_text("format: jb-book\nroot: chapters/one")
-    (root / "chapters/one.md").write_text(CHAPTER % "First words")
+    (root / "chapters/one.md").write_text(chapter)
     subprocess.run([*COMMAND, "record"], cwd=root, check=True)
+    return root
+
+
+@pytest.fixture(scope="module")
+def preview(tmp_path_factory):
+    root = recorded_book(tmp_path_factory.mktemp("preview"), CHAPTER % "First words")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [*COMMAND, "preview", "--port", str(port)]
@@ -39,13 +47,28 @@ def test_a_save_reloads_the_page_or_shows_what_failed(preview, browser):
         for words, shown in [
             ("First words", "First words, 0.25."),
             ("Other words", "Other words, 0.25."),
-            ("It is 0.99", "one.md:7: 0.99 is not held"),
-            ("It is 0.98", "<!-- typed: 0.98 -->"),
+            ("It is 0.99", "<!-- typed: 0.99 -->"),
             ("Mended", "Mended, 0.25."),
         ]:
             (root / "chapters/one.md").write_text(CHAPTER % words)
             expect(page.locator("body")).to_contain_text(shown, timeout=PATIENCE)
             page.wait_for_function("window.LiveReload?.connector.protocol")
+
+
+def test_a_failing_chapter_s_own_file_does_not_rebuild_for_ever(tmp_path, monkeypatch):
+    code = "import os; print(1, file=open('out.txt', 'a')); x = os.environ['X']"
+    monkeypatch.setenv("X", "0.25")
+    root = recorded_book(tmp_path, CHAPTER.replace("x = 0.25", code) % "Words")
+    shutil.rmtree(root / "_build")
+    monkeypatch.setenv("X", "0.5")
+    monkeypatch.chdir(root)
+    rebuilder, builds = _Rebuilder(Book.find(root), []), 0
+    while rebuilder.examine() != (None, None) or rebuilder._build:
+        if rebuilder._build:
+            rebuilder._said.result()
+            builds += 1
+        assert builds <= 2
+    assert "recorded 0.25, now 0.5" in rebuilder.notice
 
 
 def test_it_serves_this_computer_only(preview):

@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -67,6 +69,16 @@ def _mentions(page: Page) -> list[str]:
     return sorted(set(_MENTION.findall(text.lower())))
 
 
+def _blocks(cell: Cell) -> Iterator[object]:
+    for block, following in pairwise([*walk(cell.blocks), None]):
+        if block and block.kind in _OUTLINED:
+            yield block.lines[0].text, block.argument, block.options
+            if block.name in _QUOTED:
+                yield block.content
+            if block.kind == "myst_target":  # it labels whatever follows it
+                yield following and following.kind
+
+
 def _outline(page: Page, checked: Checked, mentions: dict[str, list[str]]) -> str:
     def figure(cell: Cell) -> object:
         """Another page shows a caption only in a link to it."""
@@ -76,15 +88,11 @@ def _outline(page: Page, checked: Checked, mentions: dict[str, list[str]]) -> st
         return cell.figure if is_linked else [label, bool(cell.figure.get("caption"))]
 
     run = checked.runs.get(page)
-    blocks = walk(block for cell in page.cells for block in cell.blocks)
     shared = [
+        page.is_notebook,
         sorted(key for _, key in page.prose.citations),
-        [figure(cell) for cell in page.code],
-        *(
-            (b.lines[0].text, b.argument, b.options, b.name in _QUOTED and b.content)
-            for b in blocks
-            if b.kind in _OUTLINED
-        ),
+        # In the page's order, since cells and directives share the figures' numbers.
+        *([figure(c)] if c.kind == "code" else list(_blocks(c)) for c in page.cells),
     ]
     text = json.dumps(shared, ensure_ascii=False, default=str)
     text = text.translate(filling(page, run.results if run else {}))

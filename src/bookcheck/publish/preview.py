@@ -18,6 +18,7 @@ from bookcheck.publish.site import file_states, site_folder
 from bookcheck.source.settings import Book
 
 _HOST = "127.0.0.1"
+_BUILD = (sys.executable, "-P", "-m", "bookcheck", "build")
 _NOTICE = """<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"><title>{title}</title>
 <meta name="color-scheme" content="light dark">
@@ -29,6 +30,11 @@ _STARTING = _NOTICE.format(
     title="Building the book",
     advice="The terminal shows how far it is. This page will reload by itself.",
     said="",
+)
+_FAILED = _NOTICE.format(
+    title="The book failed its check",
+    advice="Mend this and save, and the page will come back.",
+    said="{said}",
 )
 
 
@@ -46,39 +52,49 @@ class _Rebuilder(Watcher):  # type: ignore[misc]
         self.watch(str(book.root))
         self.notice = _STARTING
         self._root, self._chosen = book.root, chosen
-        self._built: object = None
-        self._thread = ThreadPoolExecutor(1)
-        self._building: Future[str] | None = None
+        self._built: dict[str, str] | None = None
+        self._touched: set[str] = set()
+        self._build: subprocess.Popen[str] | None = None
+        self._said: Future[tuple[str, str]] = Future()
+        self._listener = ThreadPoolExecutor(1)
 
     def examine(self) -> tuple[str | None, None]:
-        if self._building and self._building.done():
-            self.notice, self._building = self._building.result(), None
+        if self._build and self._said.done():
+            self._finish(self._build.returncode, self._said.result()[1])
+            self._build = None
             return "*", None
-        if not self._building and (files := self._files()) != self._built:
-            self._built, self._building = files, self._thread.submit(self._build)
+        if not self._build and (files := self._files()) != self._built:
+            self._built = files
+            # In a new process, so that it heeds new settings and code.
+            self._build = subprocess.Popen(
+                [*_BUILD, *map(str, self._chosen)],
+                stderr=subprocess.PIPE,
+                encoding="utf-8",
+                env=os.environ | {"PYTHONUTF8": "1"},
+            )
+            self._said = self._listener.submit(self._build.communicate)
         return None, None
 
-    def _files(self) -> object:
+    def stop(self) -> None:
+        if self._build:
+            self._build.terminate()
+
+    def _files(self) -> dict[str, str]:
         try:
             return file_states(Book.find(self._root))
         except (BookError, OSError) as error:  # the build will say so, if it lasts
-            return str(error)
+            return {"": str(error)}
 
-    def _build(self) -> str:
-        # In a new process, so that it heeds new settings and code.
-        command = [sys.executable, "-P", "-m", "bookcheck", "build"]
-        build = subprocess.run(
-            [*command, *self._chosen],
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-            env=os.environ | {"PYTHONUTF8": "1"},
-        )
-        print(build.stderr, end="", file=sys.stderr)
-        if not build.returncode:
-            return ""
-        advice = "Mend this and save, and the page will come back."
-        title = "The book failed its check"
-        return _NOTICE.format(title=title, advice=advice, said=escape(build.stderr))
+    def _finish(self, status: int, said: str) -> None:
+        print(said, end="", file=sys.stderr)
+        self.notice = _FAILED.replace("{said}", escape(said)) if status else ""
+        files, built = self._files(), self._built or {}
+        touched = {name for name, state in files.items() if state != built.get(name)}
+        # What changed during two builds in a row is a chapter's output, and no edit.
+        for name in touched & self._touched:
+            if Path(name).suffix not in (".md", ".ipynb", ".py"):
+                built[name] = files[name]
+        self._touched = touched
 
 
 def serve(book: Book, chosen: Sequence[Path], port: int) -> None:
@@ -107,3 +123,5 @@ def serve(book: Book, chosen: Sequence[Path], port: int) -> None:
     except (OSError, OverflowError) as error:
         message = f"cannot serve on port {port} ({error}); choose another with --port"
         raise OSError(message) from None
+    finally:
+        rebuilder.stop()

@@ -65,6 +65,9 @@ class WarmLauncher:
         try:
             worker.send((scratch, _variables(scratch, seed, cores=1)))
             worker.recv()
+        except (EOFError, ConnectionError):
+            message = "a warm process died; did the computer run out of memory?"
+            raise BookError(Problem(self._warm_up, 1, message)) from None
         finally:
             self._idle.put(worker)
 

@@ -41,7 +41,8 @@ class Pool:
         self._lifeline, self._held_end = os.pipe()
         self._warm = None
         # Elsewhere, the system's libraries do not survive a fork.
-        if book.warm_up and len(pages) * runs > self._cores and sys.platform == "linux":
+        may_fork = sys.platform == "linux" and not os.environ.get("BOOKCHECK_AFRESH")
+        if book.warm_up and may_fork and len(pages) * runs > self._cores:
             paths = book.root / book.warm_up, book.root / book.chapters
             self._warm = WarmLauncher(*paths, self._cores, self._lifeline)
 

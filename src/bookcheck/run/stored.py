@@ -68,18 +68,16 @@ class StoredRuns:
             Path(name) for path in lists for name in json.loads(path.read_bytes())
         }
         inputs = (path for path in _possible_inputs(book) if path not in written)
-        files = [*inputs, *book.watched_files(), *checker]
-        self._fingerprint = digest(
-            [
-                installed_versions(),
-                *((str(path), file_digest(path)) for path in files),
-            ]
-        )
+        files = [*inputs, *book.watched_files()]
+        digests = {str(path): file_digest(path) for path in [*files, *checker]}
+        modules = [digests[str(path)] for path in files if path.suffix == ".py"]
+        self._imports = digest([installed_versions(), modules])
+        self._fingerprint = digest([self._imports, digests])
 
     def save(self, page: Page, run: Run, record: str) -> None:
         """Keep a run that passed against the record with the digest ``record``."""
         results = [[*key, text] for key, text in run.results.items()]
-        key = [record, self._key(page)]
+        key = [record, self._key(page), self._imports]
         stored = {**vars(run), "results": results, "key": key}
         del stored["witnesses"]
         write_if_changed(self._path(page, "writes"), json.dumps(run.writes).encode())
@@ -94,7 +92,7 @@ class StoredRuns:
         key, run = self._load(page)
         is_current = (
             run is not None
-            and key == [record, self._key(page)]
+            and key[:2] == [record, self._key(page)]
             and page.expressions.keys() <= run.results.keys()
             and all(file_digest(Path(path)) == was for path, was in run.reads.items())
         )
@@ -104,6 +102,10 @@ class StoredRuns:
         """Return the run that passed against this record, whatever changed since."""
         key, run = self._load(page)
         return run if key[:1] == [record] else None
+
+    def has_new_imports(self, page: Page) -> bool:
+        """Tell whether a package or one of the book's modules changed since it ran."""
+        return self._load(page)[0][2:] not in ([], [self._imports])
 
     def last(self, page: Page) -> Run | None:
         return self._load(page)[1]

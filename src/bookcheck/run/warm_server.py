@@ -38,10 +38,14 @@ def serve(warm_up: str, descriptors: list[int]) -> None:
         raise RuntimeError("it left a thread running, which no kernel would have")
     gc.freeze()
     for descriptor in descriptors:
-        _fork(partial(_take_runs, Connection(descriptor)))
+        _fork(partial(_take_runs, descriptor, descriptors))
 
 
-def _take_runs(pool: Connection) -> None:
+def _take_runs(own: int, descriptors: list[int]) -> None:
+    # Held open here, another worker's connection would not tell of its death.
+    for other in set(descriptors) - {own}:
+        os.close(other)
+    pool = Connection(own)
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
             os.waitpid(_fork(partial(_run, *pool.recv())), 0)

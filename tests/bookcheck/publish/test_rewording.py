@@ -72,6 +72,28 @@ def test_a_caption_that_another_page_may_show_is_not_local(book, parsed):
     assert "two" in parsed
 
 
+def test_what_changes_a_label_s_meaning_is_not_local(book, parsed):
+    first = "```{code-cell}\nx = 0.849\n```\n\n"
+    diagram = "```{graphviz}\n:caption: Drawn\n\ndigraph { a }\n```\n\n"
+    text = book.read("chapters/one.md")
+    for moved in (text.replace(first, first + diagram), f"{text}\n\n{diagram}"):
+        book.write("chapters/one.md", moved)
+        parsed.clear()
+        book.passes("build")
+        assert "two" in parsed
+    book.edit("chapters/one.md", "(sec-one)=\n", "(sec-one)=\nBetween.\n\n")
+    assert "sec-one" in book.fails("build")
+
+
+def test_a_page_that_ceases_to_be_a_notebook_is_renewed(book, parsed):
+    book.chapter(text="Planned.", name="three")
+    book.contents("chapters/one", "chapters/two", "chapters/three")
+    book.passes("build")
+    book.write("chapters/three.md", "# Title\n\nWritten.")
+    book.passes("build")
+    assert "Written." in published(book)["three.html"]
+
+
 def test_no_check_is_left_out(book, parsed):
     text, site = book.read("chapters/one.md"), published(book)
     for old, new, said in [

@@ -51,7 +51,7 @@ def kernel_is_gone(book):
     [
         ("1 / 0", "", "one.md:14: this cell raised ZeroDivisionError"),
         ("os._exit(1)", "", "one.md:11: the kernel died"),
-        ("time.sleep(600)", "cell_seconds = 3", "one.md:11: this cell ran for more"),
+        ("time.sleep(600)", "cell_seconds = 5", "one.md:11: this cell ran for more"),
         ("while True: print('x' * 99)", "", "one.md:11: this cell printed more than"),
     ],
 )

@@ -1,5 +1,6 @@
 """Kernels that are forked from a warm-up, beside those that start afresh."""
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -76,9 +77,38 @@ def test_a_warm_up_can_hide_nothing(warm, script, said):
 
 
 def test_a_warm_up_that_hangs_is_ended(warm, book):
-    book.configure('warm_up = "warm.py"\ncell_seconds = 2')
-    with pytest.raises(BookError, match="the warm-up ran for more than 2 s"):
+    book.configure('warm_up = "warm.py"\ncell_seconds = 4')
+    with pytest.raises(BookError, match="the warm-up ran for more than 4 s"):
         warm("import time; time.sleep(30)", "1")
+
+
+def test_a_warm_process_that_is_killed_is_named(book, monkeypatch):
+    monkeypatch.setenv("BOOK_CORES", "2")
+    book.configure('warm_up = "warm.py"')
+    book.write("warm.py", "")
+    page = book.page("import psutil; psutil.Process().parent().parent().kill()")
+    with (
+        Pool(Book.find(book.root), [page], runs=3) as pool,
+        pytest.raises(BookError, match="a warm process died"),
+    ):
+        pool.run(page, [1])
+
+
+def test_a_changed_library_is_tried_without_the_warm_up(book, monkeypatch):
+    monkeypatch.setenv("BOOK_CORES", "1")
+    book.configure('warm_up = "warm.py"')
+    book.write("warm.py", "import wsgiref.util")
+    book.write("helper.py", "import wsgiref.util")
+    for name in ("one", "two"):
+        code = "import sys; sys.path.append('..'); import helper, wsgiref; wsgiref.util"
+        book.chapter(f"{code};", name=name)
+    book.passes("record")
+    book.write("helper.py", "")
+    assert "this cell raised AttributeError" in book.fails("check")
+
+    shutil.rmtree(book.root / "_build")
+    monkeypatch.setenv("BOOKCHECK_AFRESH", "1")
+    assert "this cell raised AttributeError" in book.fails("check")
 
 
 def test_a_record_comes_from_a_kernel_like_the_reader_s(book, monkeypatch):
