@@ -21,17 +21,20 @@ _HOST = "127.0.0.1"
 _BUILD = (sys.executable, "-P", "-m", "bookcheck", "build")
 _NOTICE = """<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"><title>{title}</title>
-<meta name="color-scheme" content="light dark">
+<meta name="color-scheme" content="light dark">{head}
 <meta name="viewport" content="width=device-width"></head>
 <body style="font-family: sans-serif; margin: 2rem"><h1>{title}</h1><p>{advice}</p>
 <pre style="white-space: pre-wrap">{said}</pre>
 """
 _STARTING = _NOTICE.format(
+    # The build may end before this page has connected to hear of it.
+    head='<meta http-equiv="refresh" content="5">',
     title="Building the book",
     advice="The terminal shows how far it is. This page will reload by itself.",
     said="",
 )
 _FAILED = _NOTICE.format(
+    head="",
     title="The book failed its check",
     advice="Mend this and save, and the page will come back.",
     said="{said}",
