@@ -35,7 +35,7 @@ if [ "$(cat .conda/pins.stamp 2>/dev/null)" != "$pins" ]; then
   installer="$(command -v micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | head -n 1 || true)"
   [ -n "$installer" ] ||
     fail "Install Miniforge (https://conda-forge.org/download/) or micromamba, open a new terminal, and run make again."
-  echo "Setting up .conda/ with $(basename "$installer"): a few minutes and about 4 GB, once..."
+  echo "Setting up .conda/ with $(basename "$installer"): a few minutes and about 5 GB, once..."
   if [ -d .conda-partial ]; then
     # The last try may have left a half-unpacked package in conda's own cache.
     export CONDA_PKGS_DIRS="$PWD/.conda-partial"
