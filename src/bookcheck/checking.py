@@ -159,14 +159,12 @@ def _are_rounding(
     steady = set(doubts)
     for asked, run in enumerate(opinions, start=1):
         held = held_in(page, run)
-        written = {
-            key: numerals(without_occasional(held.get(key, ""), [entry.text]))
-            for key, entry in record.entries.items()
-            if key in found
-        }
+        written = {}
+        for key in found:
+            text = without_occasional(held.get(key, ""), [record.entries[key].text])
+            written[key] = dict(enumerate(numerals(text)))
         for key, move in list(doubts):
-            at = move.position or 0
-            seen = next(iter(written[key][at : at + 1]), None)
+            seen = written[key].get(move.position or 0)
             if seen != move.now:
                 steady.discard((key, move))
             if seen and move.was and seen.value == move.was.value:

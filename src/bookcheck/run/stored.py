@@ -4,7 +4,7 @@ import json
 import math
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import nbformat
 from nbformat import NotebookNode
@@ -56,6 +56,14 @@ class Run:
     witnesses: dict[Key, str] = field(default_factory=dict)
 
 
+class _Basis(NamedTuple):
+    """Digests of the record that a run met, all that it ran on, and its imports."""
+
+    record: str
+    inputs: str
+    imports: str
+
+
 class StoredRuns:
     """The stored runs of a book. Make this first, so that no later edit is missed."""
 
@@ -77,8 +85,7 @@ class StoredRuns:
     def save(self, page: Page, run: Run, record: str) -> None:
         """Keep a run that passed against the record with the digest ``record``."""
         results = [[*key, text] for key, text in run.results.items()]
-        key = [record, self._key(page), self._imports]
-        stored = {**vars(run), "results": results, "key": key}
+        stored = {**vars(run), "results": results, "key": self._basis(page, record)}
         del stored["witnesses"]
         write_if_changed(self._path(page, "writes"), json.dumps(run.writes).encode())
         write_if_changed(self._path(page), json.dumps(stored).encode())
@@ -89,10 +96,10 @@ class StoredRuns:
         return run if run and run.seed == seed_shift() else None
 
     def under_any_seed(self, page: Page, record: str) -> Run | None:
-        key, run = self._load(page)
+        basis, run = self._load(page)
         is_current = (
             run is not None
-            and key[:2] == [record, self._key(page)]
+            and basis == self._basis(page, record)
             and page.expressions.keys() <= run.results.keys()
             and all(file_digest(Path(path)) == was for path, was in run.reads.items())
         )
@@ -100,12 +107,13 @@ class StoredRuns:
 
     def passed(self, page: Page, record: str) -> Run | None:
         """Return the run that passed against this record, whatever changed since."""
-        key, run = self._load(page)
-        return run if key[:1] == [record] else None
+        basis, run = self._load(page)
+        return run if basis and basis.record == record else None
 
     def has_new_imports(self, page: Page) -> bool:
         """Tell whether a package or one of the book's modules changed since it ran."""
-        return self._load(page)[0][2:] not in ([], [self._imports])
+        basis, _ = self._load(page)
+        return basis is not None and basis.imports != self._imports
 
     def last(self, page: Page) -> Run | None:
         return self._load(page)[1]
@@ -123,18 +131,18 @@ class StoredRuns:
     def _path(self, page: Page, folder: str = "runs") -> Path:
         return self._book.work_folder / folder / f"{page.name}.json"
 
-    def _key(self, page: Page) -> str:
+    def _basis(self, page: Page, record: str) -> _Basis:
         code = [(cell.source, cell.warns, cell.holds) for cell in page.code]
-        return digest([self._fingerprint, code])
+        return _Basis(record, digest([self._fingerprint, code]), self._imports)
 
-    def _load(self, page: Page) -> tuple[list[str], Run | None]:
+    def _load(self, page: Page) -> tuple[_Basis | None, Run | None]:
         try:
             stored: dict[str, Any] = json.loads(self._path(page).read_bytes())
             stored["outputs"] = nbformat.from_dict(stored["outputs"])
             stored["results"] = {Key(*key): text for *key, text in stored["results"]}
-            return stored.pop("key"), Run(**stored)
+            return _Basis(*stored.pop("key")), Run(**stored)
         except (FileNotFoundError, KeyError, TypeError, ValueError):
-            return [], None  # whatever the cause, the chapter runs again
+            return None, None  # whatever the cause, the chapter runs again
 
 
 def _possible_inputs(book: Book) -> list[Path]:
