@@ -55,6 +55,7 @@ from psybayes.intervals import hdi
 from psybayes.linear import LeastSquaresFit, least_squares
 from psybayes.long_run import stationary_distribution
 from psybayes.notebook import setup_notebook
+from psybayes.reporting import report
 from psybayes.sampling import pymc_options, seed, stan_options
 from psybayes.sequences import transition_counts
 from psybayes.sliders import Slider, explore
@@ -122,6 +123,7 @@ __all__ = [
     "paired_t_test",
     "pymc_options",
     "read_table",
+    "report",
     "savage_dickey",
     "seed",
     "setup_notebook",

@@ -220,11 +220,11 @@ def _sd(chains: Floats) -> Estimate:
 
 
 def _hdi(chains: Floats, prob: float) -> tuple[Estimate, Estimate]:
-    lower, upper = _narrowest(chains.ravel(), prob)
+    lower, upper = narrowest(chains.ravel(), prob)
     outside = (chains < lower) | (chains > upper)
     needed = MIN_OUTSIDE_HDI / min(prob, 1 - prob)
     _check_reach(outside, needed, f"a {100 * prob:g}% HDI")
-    errors = _error_from_halves(chains, lambda some: _narrowest(some, prob))
+    errors = _error_from_halves(chains, lambda some: narrowest(some, prob))
     # The error of the most extreme draw falls with the number of draws, not its root.
     errors[[lower == chains.min(), upper == chains.max()]] /= math.sqrt(2)
     return (
@@ -240,7 +240,7 @@ def _quantile(draws: Floats, prob: float) -> Floats:
     return np.asarray(low + fraction * (high - low))
 
 
-def _narrowest(draws: Floats, prob: float) -> Floats:
+def narrowest(draws: Floats, prob: float) -> Floats:
     """Return the bounds that ``az.hdi`` gives, for each row of draws."""
     ordered, span = np.sort(draws), int(prob * draws.shape[-1])
     widths = ordered[..., span:] - ordered[..., : draws.shape[-1] - span]
