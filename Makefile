@@ -3,7 +3,7 @@ RUN := bash scripts/in-environment.sh
 # In a container the only user is often root. The server still asks for its token.
 LAB := $(RUN) jupyter lab --allow-root
 
-.PHONY: book preview test lint format lab edit handout record pdf pins setup
+.PHONY: book preview test lint format lab edit handout record review pdf pins setup
 
 book: setup
 	@$(RUN) bookcheck build
@@ -44,6 +44,9 @@ handout: setup
 
 record: setup
 	@$(RUN) bookcheck record
+
+review: setup
+	@$(RUN) bookcheck review
 
 pdf: book
 	@$(RUN) bookcheck pdf

@@ -74,3 +74,6 @@ addEventListener("load", async () => {
   const observer = new ResizeObserver(() => requestAnimationFrame(fitPage));
   document.querySelectorAll("article").forEach((article) => observer.observe(article));
 });
+
+// The PDF keeps only the scripts that listen for this.
+addEventListener("beforeprint", fitFormulas);

@@ -2,8 +2,6 @@ name: Publish
 on:
   push:
     branches: [main]
-env:
-  BOOKCHECK_AFRESH: 1 # what is published has run as it will for a reader
 permissions:
   contents: read
 concurrency:

@@ -3,8 +3,6 @@ on:
   schedule:
     - cron: "17 4 * * 1"
   workflow_dispatch:
-env:
-  BOOKCHECK_AFRESH: 1
 permissions:
   contents: read
 jobs:

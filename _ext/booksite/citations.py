@@ -10,7 +10,7 @@ from sphinx.util.typing import ExtensionMetadata
 from sphinxcontrib.bibtex.style.referencing import BracketStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
 
-from bookcheck.publish.references import AuthorYearStyle
+from bookcheck.notebooks.references import AuthorYearStyle
 
 
 def _round_brackets() -> BracketStyle:

@@ -12,7 +12,7 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.timing import Row, Rows
-from bookcheck.publish.browser import find_browser
+from bookcheck.site.browser import find_browser
 
 # Lighthouse's slow 4G: 1.6 Mbit/s, 150 ms, and a processor four times as slow.
 _NETWORK = {"latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 93_750}

@@ -27,7 +27,7 @@ _COLUMNS = (
     "figures",
 )
 _KEY = """
-exact, measured: numbers in outputs and computed values that never varied, and that did.
+exact, measured: the numbers in outputs and values that no seed moves, and the rest.
 wide: measured ones that may move by more than half their value.
 in text: computed values.
 unmarked: givens, conventions and digits that no mark covers, apart from formulas' own.
@@ -79,9 +79,9 @@ def _wide(page: Page, record: Record) -> Iterator[tuple[tuple[Path, int], list[s
     for key, entry in record.entries.items():
         written = numerals(entry.text)
         numbers = [
-            f"{written[position].text} by {float(spread.allowance()):.2g}"
+            f"{written[position].text} by {float(allowance):.2g}"
             for position, spread in entry.spreads.items()
-            if spread.allowance() > abs(spread.mean) / 2
+            if (allowance := spread.limits()[1] - spread.mean) > abs(spread.mean) / 2
         ]
         if numbers and key.kind != "figure":
             yield page.line_of(key)[:2], numbers

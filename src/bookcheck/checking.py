@@ -1,21 +1,24 @@
 """Checking a book: its text, and one run of each chapter against its record."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from book_variables import seed_shift
-from bookcheck.hold.figures import without_occasional
+from bookcheck.hold.fitness import held_in
+from bookcheck.hold.layers import without_occasional
+from bookcheck.hold.moves import Moves
 from bookcheck.hold.numbers import numerals
-from bookcheck.hold.outputs import held_in, outline
+from bookcheck.hold.outputs import outline
 from bookcheck.hold.records import Record, read_record
 from bookcheck.hold.rule import SEEDS, Difference, differences, word_difference
-from bookcheck.problems import Problem, collecting, raise_if_any
+from bookcheck.problems import BookError, Problem, collecting, raise_if_any
+from bookcheck.results import Key, Run
 from bookcheck.run.pool import Pool
-from bookcheck.run.stored import Run, StoredRuns
+from bookcheck.run.stored import REFUSED, StoredRuns
 from bookcheck.source.contents import Contents
-from bookcheck.source.page import Key, Page
+from bookcheck.source.links import dead_links
+from bookcheck.source.page import Page
 from bookcheck.source.settings import Book
 from bookcheck.text import marks, values
 
@@ -39,22 +42,24 @@ class Checked:
                 self.runs[page] = run
         return [page for page in self.records if page not in self.runs]
 
-    def reads(self) -> dict[str, dict[str, str | None]]:
-        """For each page, give the digests of the files that its text and run read."""
-        return {
-            str(page.path): {str(path): was for path, was in page.sources.items()}
-            | (self.runs[page].reads if page in self.runs else {})
-            for page in self.contents.pages
-        }
+    def unreviewed(self) -> Iterator[Problem]:
+        for page, record in self.records.items():
+            if record.review and self.contents.book.text:
+                yield Problem(
+                    page.path,
+                    1,
+                    "results have moved, so this chapter awaits review. Read it with "
+                    f"`bookcheck review {page.relative_path}`, mend what is no longer "
+                    f"true, and run `bookcheck review --done {page.relative_path}`",
+                )
 
 
 def check(book: Book, chosen: Sequence[Path] = ()) -> None:
     """Check the text, and run each chapter against its record."""
     stored = StoredRuns(book)
     checked, problems = read_recorded(book, chosen)
-    with collecting(problems):
-        run_against_records(checked, stored, reuse=False)
-    raise_if_any(problems)
+    raise_if_any([*problems, *checked.unreviewed()])
+    run_against_records(checked, stored, reuse=False)
 
 
 def read_recorded(
@@ -66,10 +71,8 @@ def read_recorded(
     """Read a book, and find all that is wrong with it short of running it."""
     contents = Contents.read(book, chosen, edited)
     records, problems = {}, list[Problem]()
-    for page in contents.pages:
-        unsound = list(values.unsound_expressions(page))
-        problems += unsound
-        if page.code and not unsound:
+    for page in contents.chapters:
+        if not any(values.unsound_expressions(page)):
             with collecting(problems):
                 record = read_record(book.record_path(page.path))
                 raise_if_any(record.misfits(page, accept_quick))
@@ -78,32 +81,38 @@ def read_recorded(
 
 
 def text_problems(contents: Contents) -> Iterator[Problem]:
-    for page in contents.pages if contents.book.text else ():
-        yield from marks.unmarked(page, contents.book.conventions)
-        yield from marks.idle_marks(page)
+    yield from dead_links(contents)
+    for page in contents.pages:
+        yield from values.unsound_expressions(page)
+        if contents.book.text:
+            yield from marks.unmarked(page, contents.book.conventions)
+            yield from marks.idle_marks(page)
+
+
+def held_if_fit(page: Page, run: Run, stored: StoredRuns) -> dict[Key, str]:
+    """Return what is held of a run. One that is unfit is kept, for its review."""
+    try:
+        return held_in(page, run)
+    except BookError:
+        stored.save(page, run, REFUSED)
+        raise
 
 
 def run_against_records(checked: Checked, stored: StoredRuns, reuse: bool) -> None:
     """Give each chapter a run that passes; with ``reuse``, a stored one will do."""
     waiting = checked.reuse(stored) if reuse else list(checked.records)
 
-    def opinions(page: Page, seed: int) -> Iterator[Run]:
-        earlier = stored.under_any_seed(page, checked.records[page].digest)
-        if earlier and earlier.seed != seed:
-            yield earlier
-        for other in (other for other in SEEDS if other != seed):
-            yield from pool.run(page, [other])
-
     def check_one(page: Page) -> str:
         record = checked.records[page]
-        # A warm-up could supply an import that a changed library no longer makes.
-        [run] = pool.run(page, [seed_shift()], afresh=stored.has_new_imports(page))
-        found = _differences(page, record, held_in(page, run))
-        if found and not _are_rounding(page, record, found, opinions(page, run.seed)):
+        [run] = pool.run(page, [seed_shift()])
+        found = _differences(page, record, held_if_fit(page, run, stored))
+        opinions = (pool.run(page, [seed])[0] for seed in SEEDS if seed != run.seed)
+        if found and not _are_rounding(page, record, found, opinions):
+            stored.save(page, run, REFUSED)
             *others, last = as_problems(page, found)
             remedy = (
                 "\n  Find out why it moved. If the new result is right, "
-                f"run `bookcheck record {os.path.relpath(page.path)}`."
+                f"run `bookcheck record {page.relative_path}`."
             )
             raise_if_any([*others, replace(last, message=last.message + remedy)])
         stored.save(page, run, record.digest)
@@ -114,7 +123,7 @@ def run_against_records(checked: Checked, stored: StoredRuns, reuse: bool) -> No
         raise_if_any(pool.each(check_one))
 
 
-def as_problems(page: Page, found: dict[Key, list[Difference]]) -> Iterator[Problem]:
+def as_problems(page: Page, found: Moves) -> Iterator[Problem]:
     for key, moves in sorted(found.items(), key=lambda item: page.line_of(item[0])):
         name = {"value": f"`{key.name}`: ", "figure": "in the figure, "}.get(
             key.kind, ""
@@ -124,9 +133,7 @@ def as_problems(page: Page, found: dict[Key, list[Difference]]) -> Iterator[Prob
         yield page.line_of(key).problem(name + "\n    ".join(lines))
 
 
-def _differences(
-    page: Page, record: Record, held: dict[Key, str]
-) -> dict[Key, list[Difference]]:
+def _differences(page: Page, record: Record, held: dict[Key, str]) -> Moves:
     found = {}
     recorded = {key: entry.text for key, entry in record.entries.items()}
     for cell in range(len(page.code)):
@@ -146,7 +153,7 @@ def _differences(
 def _are_rounding(
     page: Page,
     record: Record,
-    found: dict[Key, list[Difference]],
+    found: Moves,
     opinions: Iterator[Run],
 ) -> bool:
     """Tell a sampled number that rounding had kept constant from an exact one.

@@ -11,14 +11,15 @@ from pathlib import Path
 
 from book_variables import BadVariableError
 from bookcheck.problems import BookError, raise_if_any
-from bookcheck.publish.site import build
+from bookcheck.run.environment import collect_garbage_seldom
+from bookcheck.site.build import build
 from bookcheck.source.settings import Book
-from bookcheck.startup import hasten
 
 _COMMANDS = {
     "check": "run chapters under nbval against their records, and check the text",
     "prose": "check the text, the records and the notebooks' export, running nothing",
-    "record": "run chapters, measure what varies, accept it and say what to reread",
+    "record": "run chapters, measure what varies, and accept it",
+    "review": "show chapters with their changes marked, or end their review",
     "audit": "count how the numbers are held, and list the wide allowances",
     "build": "check what is out of date and publish the site, or preview chapters",
     "preview": "build whenever a file is saved, and show the result on this computer",
@@ -52,13 +53,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: argparse.Namespace, book: Book) -> None:
     # Each command imports late, so that a build with nothing to do stays quick.
-    if arguments.command != "build":
-        hasten()
+    collect_garbage_seldom()
     match arguments.command:
         case "build":
             build(book, arguments.chapters)
         case "preview":
-            from bookcheck.publish.preview import serve
+            from bookcheck.site.preview import serve
 
             serve(book, arguments.chapters, arguments.port)
         case "check":
@@ -69,9 +69,13 @@ def _run(arguments: argparse.Namespace, book: Book) -> None:
             from bookcheck.recording import record
 
             record(book, arguments.chapters, arguments.quick)
+        case "review":
+            from bookcheck.site.review import end_review, review
+
+            (end_review if arguments.done else review)(book, arguments.chapters)
         case "prose":
             from bookcheck.checking import read_recorded
-            from bookcheck.publish.notebooks import unexportable
+            from bookcheck.notebooks.export import unexportable
 
             checked, problems = read_recorded(
                 book, arguments.chapters, accept_quick=True
@@ -85,7 +89,7 @@ def _run(arguments: argparse.Namespace, book: Book) -> None:
 
             audit(book, arguments.chapters)
         case "pdf":
-            from bookcheck.publish.pdf import write_pdf
+            from bookcheck.site.pdf import write_pdf
 
             write_pdf(book.build_folder / "html", book.build_folder / "book.pdf")
 
@@ -103,6 +107,10 @@ def _parser() -> argparse.ArgumentParser:
             command.add_argument("chapters", nargs="*", type=Path, help="default: all")
         if name == "preview":
             command.add_argument("--port", type=int, default=8000, help="default: 8000")
+        if name == "review":
+            command.add_argument(
+                "--done", action="store_true", help="you have read these chapters"
+            )
         if name == "record":
             command.add_argument(
                 "--quick", action="store_true", help="one run, enough for a preview"

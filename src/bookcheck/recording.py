@@ -2,139 +2,159 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from bookcheck.checking import as_problems, text_problems
+from bookcheck import current
+from bookcheck.checking import as_problems, held_if_fit, text_problems
 from bookcheck.disk import file_digest
-from bookcheck.hold.figures import without_occasional
+from bookcheck.hold.layers import without_occasional
+from bookcheck.hold.moves import NOTICEABLE, compare, realigned
 from bookcheck.hold.numbers import words
-from bookcheck.hold.outputs import held_in, outline, seen_in
-from bookcheck.hold.records import Record, read_record, realigned, write_record
-from bookcheck.hold.rule import (
-    MULTIPLE,
-    SEEDS,
-    Difference,
-    Entry,
-    contradictions,
-    differences,
-    measure,
-    word_difference,
-)
+from bookcheck.hold.outputs import seen_in
+from bookcheck.hold.records import FORMAT, Record, read_record, write_record
+from bookcheck.hold.rule import SEEDS, Entry, differences, measure, word_difference
+from bookcheck.notebooks.export import unexportable
 from bookcheck.problems import Problem, raise_if_any
-from bookcheck.publish.changes import FigureChange, figure_changes, write_changes
-from bookcheck.publish.notebooks import unexportable
+from bookcheck.results import Evidence, Key, Run
 from bookcheck.run.pool import Pool
-from bookcheck.run.stored import Run, StoredRuns
-from bookcheck.source.contents import Contents
-from bookcheck.source.data import named_files
-from bookcheck.source.page import Key, Page
+from bookcheck.run.stored import StoredRuns
+from bookcheck.source.contents import Contents, chapter_paths
+from bookcheck.source.named_files import files_read
+from bookcheck.source.page import Page
 from bookcheck.source.settings import Book
-from bookcheck.text import reread, values
-
-# A number left near the edge of its allowance would fail later by chance.
-_NOTICEABLE = MULTIPLE // 2
 
 
 def record(book: Book, chosen: Sequence[Path] = (), quick: bool = False) -> None:
     """Record chapters; with ``quick``, from one run and unmeasured."""
     stored, contents = StoredRuns(book), Contents.read(book, chosen)
-    unsound = (p for page in contents.pages for p in values.unsound_expressions(page))
-    raise_if_any([*unsound, *unexportable(contents)])
+    raise_if_any([*text_problems(contents), *unexportable(contents)])
     records = {p: read_record(book.record_path(p.path)) for p in contents.chapters}
     moved: list[Problem] = []
-    to_reread: list[Problem] = []
-    twins: list[Problem] = []
-    figures: list[FigureChange] = []
 
     def record_one(page: Page) -> str:
-        old, earlier = records[page], stored.last(page)
-        new, runs = _new_record(pool, page, old, stored.passed(page, old.digest), quick)
-        write_record(new, book.record_path(page.path))
-        stored.save(page, runs[0], new.digest)
-        moves = _moves(page, old, new)
-        in_cells = {key: moves[key] for key in moves if key.kind != "value"}
-        moved.extend(as_problems(page, in_cells))
-        to_reread.extend(reread.paragraphs(page, old, new, moves))
-        twins.extend(reread.typed_twins(page, old, moves, book.conventions))
-        figures.extend(figure_changes(page, earlier, runs[0], moves))
-        return f"{'MOVED' if moves else 'ok'}, {len(runs)} run{'s' * (len(runs) > 1)}"
+        old = records[page]
+        old_run, runs = stored.passed(page, old.digest), _Runs(book, page, pool, stored)
+        new = _new_record(runs, old, old_run, quick)
+        moves, review = compare(old, new, old_run)
+        notes = [note for note in review.notes if note not in old.review.notes]
+        records[page] = replace(new, review=review)
+        write_record(records[page], book.record_path(page.path))
+        stored.save(page, runs.done[0], new.digest)
+        moved.extend(as_problems(page, moves))
+        moved.extend(Problem(page.path, 1, note) for note in notes)
+        count = len(runs.done)
+        return f"{'MOVED' if moves or notes else 'ok'}, {count} run{'s' * (count > 1)}"
 
     try:
-        most_runs = 1 if quick else len(SEEDS)
-        with Pool(book, stored.longest_first(contents.chapters), most_runs) as pool:
+        with Pool(book, stored.longest_first(contents.chapters)) as pool:
             problems = pool.each(record_one)
     finally:
-        # Even after an interruption: a record that was written cannot say it again.
-        _show("Moved", moved)
-        _show("Reread", [*sorted(to_reread), *sorted(set(twins))])
-        if figures or to_reread or twins:
-            path = write_changes(
-                book, figures, [*sorted(to_reread), *sorted(set(twins))]
+        if moved:
+            print("\nMoved:", *(f"  {note}" for note in moved), sep="\n")
+        if unread := [page.relative_path for page in records if records[page].review]:
+            print(f"\nNow read what has changed: bookcheck review {' '.join(unread)}")
+    raise_if_any(problems)
+
+
+class _Runs:
+    """Runs of one chapter that differ by their seeds alone, and what each showed."""
+
+    def __init__(self, book: Book, page: Page, pool: Pool, stored: StoredRuns) -> None:
+        self.page, self.done, self.held = page, list[Run](), list[dict[Key, str]]()
+        self._book, self._pool, self._stored = book, pool, stored
+        self._inputs = current.run_inputs(book, chapter_paths(book))
+        self._states = current.states(self._inputs)
+
+    def add(self, seeds: Sequence[int], with_evidence: bool = False) -> None:
+        # Runs that write the same files must take turns.
+        in_turn = self.done and self.done[0].writes
+        for batch in [[seed] for seed in seeds] if in_turn else [seeds]:
+            runs = self._pool.run(self.page, batch, with_evidence)
+            self.done += runs
+            raise_if_any(self._saved_meanwhile())
+            for run in runs:
+                self.held.append(held_if_fit(self.page, run, self._stored))
+                raise_if_any(self._changing_words(run.seed))
+
+    def evidence(self, key: Key) -> list[Evidence]:
+        """A figure has none, and needs none: its numbers are hardly rounded."""
+        return [run.evidence.get(key.origin, Evidence()) for run in self.done[:2]]
+
+    def _saved_meanwhile(self) -> Iterator[Problem]:
+        """An edit between two runs would pass for sampling, and never be held again."""
+        saved = current.saved_between(self._states, current.states(self._inputs))
+        saved.update(path for run in self.done for path in current.changed(run.reads))
+        for path in sorted(saved - current.written(self._book)):
+            yield Problem(
+                self.page.path,
+                1,
+                f"{os.path.relpath(path)} changed while this chapter was running, so "
+                "nothing was recorded; record it again",
             )
-            print(f"\nBefore and after: {os.path.relpath(path)}")
-    raise_if_any([*problems, *text_problems(contents)])
+
+    def _changing_words(self, seed: int) -> Iterator[Problem]:
+        first, other = self.held[0], self.held[-1]
+        for key in sorted(first.keys() | other.keys()):
+            pair = first.get(key, ""), other.get(key, "")
+            texts = [without_occasional(text, pair) for text in pair]
+            if words(texts[0]) != words(texts[1]):
+                heading = (
+                    f"this {key.kind}'s words change with the seed; show what every "
+                    f"run agrees on, or hold the cell by a condition (- 0, + {seed})"
+                )
+                yield self.page.line_of(key).problem(word_difference(heading, *texts))
 
 
-def _new_record(
-    pool: Pool, page: Page, old: Record, unedited: Run | None, quick: bool
-) -> tuple[Record, list[Run]]:
+def _new_record(runs: _Runs, old: Record, old_run: Run | None, quick: bool) -> Record:
     """Run a chapter no more often than it takes to know each number's spread.
 
-    ``unedited`` is a run of the old record's code on this computer, if there was one.
+    ``old_run`` is a run of the old record's code on this computer, if there was one.
     """
-    # Afresh, so that any difference that a warm-up makes will fail against the record.
-    runs = pool.run(page, SEEDS[:1], with_witnesses=not quick, afresh=True)
-    held, files = [held_in(page, runs[0])], _data_files(page, runs[0])
-    is_edited = (runs[0].sources, files) != (old.sources, old.files)
+    runs.add(SEEDS[:1], with_evidence=True)
+    [run], [held] = runs.done, runs.held
+    files = _data_files(runs.page, run)
+    is_edited = (run.sources, files) != (old.sources, old.files)
     # One seed gives other draws on another CPU, which is no doing of the edit's.
-    before = realigned(seen_in(unedited), unedited.sources, page) if unedited else {}
+    before = realigned(seen_in(old_run), old.sources, run.sources) if old_run else {}
     kept = {
         key: entry
-        for key, entry in old.realigned(page).items()
-        if (text := held[0].get(key)) is not None
-        and _stands(entry, text, is_edited and text != before.get(key))
+        for key, entry in realigned(old.entries, old.sources, run.sources).items()
+        if key in held
+        and _stands(entry, held[key], is_edited and held[key] != before.get(key))
     }
-    unsettled = held[0].keys() - kept.keys()
-
-    def run_under(seeds: Sequence[int]) -> None:
-        # Runs that write the same files must take turns.
-        for batch in [[seed] for seed in seeds] if runs[0].writes else [seeds]:
-            for run in pool.run(page, batch, with_witnesses=len(runs) == 1):
-                runs.append(run)
-                held.append(held_in(page, run))
-                raise_if_any(_changing_words(page, held[0], held[-1], run.seed))
-
-    if unsettled and not quick:
-        run_under(SEEDS[1:2])
+    # Earlier formats did not tell exact numbers from those that rounding kept steady.
+    kept = kept if quick or old.format == FORMAT else {}
+    if (unsettled := held.keys() - kept.keys()) and not quick:
+        runs.add(SEEDS[1:2], with_evidence=True)
         if any(
-            held[0][key] != held[1][key] or _has_other_inputs(key, *runs)
+            held[key] != runs.held[1][key]
+            or len({found.witness for found in runs.evidence(key)}) > 1
             for key in unsettled
         ):
-            run_under(SEEDS[2:])
+            runs.add(SEEDS[2:])
             kept = {}
-    entries = {
-        key: kept.get(key) or measure([texts[key] for texts in held]) for key in held[0]
-    }
-    return Record(runs[0].sources, entries, files), runs
 
+    def measured(key: Key) -> Entry:
+        unrounded = [found.unrounded for found in runs.evidence(key)]
+        is_sampled = len(runs.done) == len(SEEDS)
+        return measure([texts[key] for texts in runs.held], unrounded * is_sampled)
 
-def _has_other_inputs(key: Key, first: Run, second: Run) -> bool:
-    """A figure has no witness, and needs none: its numbers are hardly rounded."""
-    shared = key._replace(name="") if key.kind == "output" else key
-    return first.witnesses.get(shared) != second.witnesses.get(shared)
+    entries = {key: kept.get(key) or measured(key) for key in held}
+    return Record(run.sources, entries, files)
 
 
 def _stands(entry: Entry, text: str, is_edited: bool) -> bool:
     is_redrawn = entry.text != without_occasional(text, [entry.text])
     if is_edited and entry.spreads and is_redrawn:
         return False  # other draws, whose spread may be another too
-    return entry.runs > 1 and not any(differences(entry, text, _NOTICEABLE))
+    return entry.runs > 1 and not any(differences(entry, text, NOTICEABLE))
 
 
 def _data_files(page: Page, run: Run) -> dict[str, str | None]:
     """Digest the files that belong with a chapter, and that it does not make itself."""
     folder = page.path.parent
-    named = {folder / name: file_digest(folder / name) for name in named_files(page)}
+    named = {folder / name: file_digest(folder / name) for name in files_read(page)}
     read = {Path(path): was for path, was in run.reads.items()}
     beside = {path: was for path, was in read.items() if path.is_relative_to(folder)}
     return {
@@ -142,42 +162,3 @@ def _data_files(page: Page, run: Run) -> dict[str, str | None]:
         for path, was in sorted((named | beside).items())
         if was and os.path.normpath(path) not in run.writes
     }
-
-
-def _changing_words(
-    page: Page, first: dict[Key, str], other: dict[Key, str], seed: int
-) -> Iterator[Problem]:
-    for key in sorted(first.keys() | other.keys()):
-        pair = first.get(key, ""), other.get(key, "")
-        texts = [without_occasional(text, pair) for text in pair]
-        if words(texts[0]) != words(texts[1]):
-            heading = (
-                f"this {key.kind}'s words change with the seed; show what every run "
-                f"agrees on, or hold the cell by a condition (- 0, + {seed})"
-            )
-            yield page.line_of(key).problem(word_difference(heading, *texts))
-
-
-def _moves(page: Page, old: Record, new: Record) -> dict[Key, list[Difference]]:
-    """Compare the records. What is only new has not moved."""
-    earlier = old.realigned(page)
-    # A sentence may have been moved, or a cell put above it.
-    anywhere = {key.name: e for key, e in old.entries.items() if key.kind == "value"}
-    moves = {}
-    for key, entry in new.entries.items():
-        if was := earlier.get(key, anywhere.get(key.name)):
-            moves[key] = list(
-                differences(was, entry.text, _NOTICEABLE)
-                if was.runs > 1
-                else contradictions(was.text, entry)
-            )
-    texts = {key: entry.text for key, entry in earlier.items()}
-    for cell in (index for index, cell in enumerate(page.code) if not cell.holds):
-        for key in outline(texts, cell).keys() - new.entries.keys():
-            moves[key] = [Difference(f"this {key.kind} is gone")]
-    return {key: found for key, found in moves.items() if found}
-
-
-def _show(title: str, notes: list[Problem]) -> None:
-    if notes:
-        print(f"\n{title}:", *(f"  {note}" for note in notes), sep="\n")

@@ -14,7 +14,7 @@ from sphinx.errors import SphinxError
 from sphinx.util.typing import ExtensionMetadata
 
 from bookcheck.problems import BookError
-from bookcheck.publish.render import DOWNLOADS, RUNS, SNAPSHOT_VARIABLE
+from bookcheck.site.render import DOWNLOADS, RUNS, SNAPSHOT_VARIABLE
 from bookcheck.source.settings import Book
 
 
@@ -47,7 +47,7 @@ def _use_snapshot(app: Sphinx, config: Config) -> None:
     config.nb_execution_mode = "off"
     if os.environ.get(SNAPSHOT_VARIABLE):
         return
-    from bookcheck.publish.snapshot import take_snapshot
+    from bookcheck.site.snapshot import take_snapshot
 
     try:
         book = Book.find(Path(app.srcdir))

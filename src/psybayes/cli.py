@@ -46,7 +46,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _write_notebooks(folder: Path, solutions: bool | None) -> None:
-    writer = require("bookcheck.publish.folder", extra="notebooks")
+    writer = require("bookcheck.notebooks.folder", extra="notebooks")
     if folder.exists() and not folder.is_dir():
         raise NotADirectoryError(f"{folder} is a file; name a folder")
     from bookcheck.problems import BookError

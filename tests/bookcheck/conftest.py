@@ -5,10 +5,10 @@ import pytest
 from nbformat.v4 import new_output
 
 from bookcheck.cli import main
+from bookcheck.results import Evidence, Key, Run
 from bookcheck.run.pool import Pool
-from bookcheck.run.stored import Run
 from bookcheck.run.witness import witness
-from bookcheck.source.page import Key, Page
+from bookcheck.source.page import Page
 
 FRONT_MATTER = """\
 ---
@@ -80,7 +80,7 @@ def book(tmp_path, monkeypatch, capsys):
     root = tmp_path / "il libro è qui"
     root.mkdir()
     monkeypatch.chdir(root)
-    for variable in ("BOOK_SEED", "BOOK_CORES", "BOOKCHECK_AFRESH", "GITHUB_ACTIONS"):
+    for variable in ("BOOK_SEED", "BOOK_CORES", "GITHUB_ACTIONS"):
         monkeypatch.delenv(variable, raising=False)
     return TinyBook(root, capsys)
 
@@ -94,10 +94,10 @@ def seeds(monkeypatch):
     ran = []
     monkeypatch.setenv("BOOK_CORES", "1")
 
-    def run(pool, page, seed, launch, with_witnesses):
+    def run(pool, page, seed, cores, with_evidence):
         ran.append(seed)
         names, outputs, results = {"seed": seed, "turn": seed % 1000}, [], {}
-        witnesses = {}
+        evidence = {}
         for index, cell in enumerate(page.code):
             with (
                 contextlib.chdir(page.path.parent),
@@ -107,10 +107,10 @@ def seeds(monkeypatch):
             outputs.append([new_output("stream", text=printed.getvalue())])
             for key in (key for key in page.expressions if key.cell == index):
                 results[key] = str(eval(key.name, names))
-                witnesses[key] = witness(key.name, names)
-            witnesses[Key(index, "output", "")] = witness(cell.source, names)
+                evidence[key] = Evidence(witness(key.name, names))
+            evidence[Key(index, "output", "")] = Evidence(witness(cell.source, names))
         sources = [cell.source for cell in page.code]
-        return Run(seed, 1, sources, outputs, results, {}, [], witnesses)
+        return Run(seed, 1, sources, outputs, results, {}, [], evidence)
 
     monkeypatch.setattr(Pool, "_run", run)
     return ran
@@ -118,12 +118,14 @@ def seeds(monkeypatch):
 
 @pytest.fixture
 def recorded(book, seeds):
-    """Write and record a chapter, whatever is wrong with its text."""
+    """Write and record a chapter, whatever numerals its text has."""
 
     def write(*cells, text="", name="one"):
         book.chapter(*cells, text=text, name=name)
-        said = book.run("record", f"chapters/{name}.md")[1]
-        assert "FAILED" not in said, said
+        settings = book.read("pyproject.toml")
+        book.write("pyproject.toml", f"{settings}\ntext = false")
+        book.passes("record", f"chapters/{name}.md")
+        book.write("pyproject.toml", settings)
         seeds.clear()
         return book.root / f"tests/recorded/{name}.ipynb"
 

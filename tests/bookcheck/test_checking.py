@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 import sys
 
@@ -27,21 +26,31 @@ def test_a_value_beyond_its_spread_fails_on_its_line(book, recorded, monkeypatch
     )
 
 
-@pytest.mark.parametrize(
-    ("seed", "is_stored", "runs"),
-    [(50, False, [50, 0]), (50, True, [50]), (5, False, [5])],
-)
+@pytest.mark.parametrize(("seed", "runs"), [(50, [50, 0]), (5, [5])])
 def test_a_number_that_only_rounding_kept_constant_may_flip(
-    book, recorded, seeds, monkeypatch, seed, is_stored, runs
+    book, recorded, seeds, monkeypatch, seed, runs
 ):
     recorded("print(f'{1 + turn / 5000:.2f}', 9 + turn % 2)")
-    if not is_stored:
-        shutil.rmtree(book.root / "_build")
     monkeypatch.setenv("BOOK_SEED", str(seed))
     book.passes("check")
     assert seeds == runs
     monkeypatch.setenv("BOOK_SEED", "100")
     assert "recorded 1.00, now 1.02" in book.fails("check")
+
+
+def test_a_second_opinion_is_never_an_old_run(book, recorded, monkeypatch):
+    monkeypatch.setenv("OUTSIDE", "0.04")
+    recorded("import os; print(os.environ['OUTSIDE'])")
+    monkeypatch.setenv("OUTSIDE", "0.12")
+    monkeypatch.setenv("BOOK_SEED", "1")
+    assert "recorded 0.04, now 0.12" in book.fails("check")
+
+
+def test_nothing_runs_while_the_text_is_wrong(book, recorded, seeds):
+    recorded("1", text="It is 12.")
+    for command in ("check", "record"):
+        assert "12 is not held" in book.fails(command)
+    assert seeds == []
 
 
 def test_a_condition_must_be_true_in_this_run(book, recorded, monkeypatch):

@@ -26,6 +26,7 @@ def test_only_what_is_sampled_and_new_is_measured(
     book.chapter(*cells, text=text)
     book.passes("record")
     assert seeds == MEASURING[:runs]
+    book.passes("review", "--done", "chapters")
     book.passes("check")
 
 
@@ -70,36 +71,53 @@ def test_a_condition_must_hold_under_every_seed(book, seeds):
     assert "one.md:22: `turn != 11` is false" in said
 
 
-def test_recording_says_what_to_reread(book, recorded):
-    text = (
-        "Below the output.\n\n## Next\n\nUntouched, in 2019.\n<!-- typed: 2019 -->\n\n"
-        "Of them, {eval}`y` are young.\n\nIn week 14.\n<!-- typed: 14 -->\n\n"
-        "```{exercise}\nSuppose 14.\n```"
-    )
-    recorded(*CELLS, text=text)
-    book.edit("chapters/one.md", "y = 14", "y = 17")
-    assert "this cell's code differs" in book.fails("check")
-    said = book.passes("record")
-    assert "one.md:15: recorded 14, now 17" in said
-    assert said.partition("Reread:\n")[2].splitlines() == [
-        '  chapters/one.md:8: "Title": the code of line 11 was edited',
-        '  chapters/one.md:18: "Below the output.": the output of line 15 moved',
-        '  chapters/one.md:25: "Of them, 17 are young.": 14 → 17',
-        "  chapters/one.md:27: 14 is typed, and equals a value that moved",
-        "  chapters/one.md:31: 14 is typed, and equals a value that moved",
-        "",
-        "Before and after: _build/changes.html",
-    ]
-
-
-def test_a_changed_figure_is_shown_before_and_after(book):
+@pytest.mark.parametrize("name", ["effect.py", "../../outside.txt"])
+def test_runs_that_read_different_files_are_not_measured_together(book, name):
+    effect = book.write(f"chapters/{name}", "0.20")
+    # A child process stands for the author, who saves during the second run.
     book.chapter(
-        "import matplotlib.pyplot as plt\nplt.plot([1, 2], 'red');", text="Red."
+        f"import os, pathlib\nprint(pathlib.Path({str(effect)!r}).read_text())\n"
+        f"if os.environ['BOOK_SEED'] == '1001': os.system('echo 0.50 > {name}')"
     )
-    book.passes("record", "--quick")
-    book.edit("chapters/one.md", "'red'", "'blue'")
-    said = book.passes("record", "--quick")
-    assert "- Line2D rgb_ff0000" in said
-    assert '"Red.": the figure of line 11 moved' in said
-    before, after = book.read("_build/changes.html").split("data:image/png;base64,")[1:]
-    assert before[:2000] != after[:2000]
+    assert f"{effect.name} changed while this chapter was running" in book.fails(
+        "record"
+    )
+    assert not (book.root / "tests").exists()
+
+
+def test_a_file_that_is_read_unseen_and_put_back_counts_too(book, seeds):
+    book.write("chapters/x.parquet", "old")
+    book.chapter(
+        "import os\nprint(turn)\n"
+        "if turn == 4: os.system('printf new > x.parquet')\n"
+        "if turn == 8: os.system('printf old > x.parquet')"
+    )
+    assert "x.parquet changed while" in book.fails("record")
+
+
+@pytest.mark.parametrize(
+    ("cell", "text", "said"),
+    [
+        ("x = float('inf')", "{eval}`f'{x:.2f}'`", "gives inf"),
+        ("x = None", "{eval}`f'{x} points'`", "gives None points"),
+        ("x = 2 / 3", "{eval}`x`", "gives 0.6666666666666666; round it"),
+        ("import numpy as np; x = [np.float64(1)]", "{eval}`x`", "format it"),
+        ("print(\"Text(0, 0.5, 'Score')\")", "", "end a plot with a semicolon"),
+        ("print('men   NaN  NaN')", "", "a row of this table is all NaN"),
+    ],
+)
+def test_what_no_author_means_to_publish_is_refused(book, seeds, cell, text, said):
+    book.chapter(cell, text=text)
+    assert said in book.fails("record")
+    assert seeds == [0]
+
+
+def test_two_pages_of_one_name_have_a_record_each(book, seeds):
+    book.write("intro.md", book.chapter("print(1)", name="intro").read_text())
+    book.chapter("print(2)", name="intro")
+    book.contents("intro", "chapters/intro")
+    book.passes("record")
+    book.passes("check")
+    assert len(list(book.root.glob("tests/recorded/**/intro.ipynb"))) == 2
+    book.chapter("3", name="outside-intro")
+    assert "another chapter has this name" in book.fails("record")

@@ -11,7 +11,7 @@ import pytest
 import yaml
 from playwright.sync_api import sync_playwright
 
-from bookcheck.publish.browser import find_browser
+from bookcheck.site.browser import find_browser
 
 ROOT = Path(__file__).parents[2]
 

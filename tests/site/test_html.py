@@ -8,7 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import psybayes
-from bookcheck.publish.notebooks import Exporter
+from bookcheck.notebooks.export import Exporter
 from bookcheck.source.contents import Contents
 from bookcheck.source.settings import Book
 from psybayes.locations import book_folder

@@ -14,7 +14,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from bookcheck.publish.files import Copy
+from bookcheck.notebooks.stamps import Copy
 from psybayes.cli import main
 from psybayes.locations import book_folder
 

@@ -5,7 +5,7 @@ import shutil
 
 from bs4 import BeautifulSoup
 
-from bookcheck.publish.pdf import write_pdf
+from bookcheck.site.pdf import write_pdf
 
 
 def test_a_chapter_is_printed_with_its_outline_and_figures(site, chromium, tmp_path):

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from bookcheck.publish.preview import _Rebuilder
+from bookcheck.site.preview import _Rebuilder
 from bookcheck.source.settings import Book
 
 COMMAND = [sys.executable, "-m", "bookcheck"]

@@ -1,1 +1,1 @@
-"""Holding what a run shows: numbers, figures, the rule and records."""
+"""Holding what a run shows: numbers, the rule, records and what has moved."""

@@ -2,18 +2,13 @@
 
 import json
 import re
-import sys
-import tempfile
-from collections.abc import Iterator
-from pathlib import Path
+from urllib.parse import quote
 
 from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 
-from bookcheck.hold.figures import EMPTY, FIGURE_TYPE
-from bookcheck.problems import Problem, raise_if_any, uncoloured
-from bookcheck.run.stored import Run
-from bookcheck.source.page import Cell, Key, Page
+from bookcheck.problems import uncoloured
+from bookcheck.results import FIGURE_TYPE, Key, Run
 
 # In the order in which a page prefers them.
 _FORMS = (
@@ -32,7 +27,12 @@ _XARRAY_EXTRAS = ".xr-text-repr-fallback, .xr-preview, .xr-attrs"
 _XARRAY_TEXT_EXTRAS = re.compile(
     r"(\d[kMG]?B \S+) .*|^([ │]*)Attributes:.*(?:\n\2 {4}.*)*", re.M
 )
-_ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{8,}")
+# statsmodels' summary says when it was made.
+_CLOCK = re.compile(
+    r"(Date:[ |]+)(?:\w{3}, \d\d \w{3} \d{4}|[\d-]{10} [\d:]{5})|(Time:[ |]+)[\d:]{8}"
+)
+# MyST-NB's `glue` puts this before the forms of an output that is shown elsewhere.
+_GLUED = "application/papermill.record/"
 
 
 def shown_outputs(outputs: list[NotebookNode]) -> list[NotebookNode]:
@@ -54,17 +54,6 @@ def seen_in(run: Run) -> dict[Key, str]:
     } | run.results
 
 
-def held_in(page: Page, run: Run) -> dict[Key, str]:
-    """Return what the rule holds of a run, if the run is fit to show at all."""
-    seen = seen_in(run)
-    raise_if_any(_unfit(page, run, seen))
-    return {
-        key: text
-        for key, text in seen.items()
-        if key in run.results or not page.code[key.cell].holds
-    }
-
-
 def outline(texts: dict[Key, str], cell: int) -> dict[Key, str]:
     """Pick out what stands below one cell."""
     below = (cell, "output"), (cell, "figure")
@@ -74,16 +63,31 @@ def outline(texts: dict[Key, str], cell: int) -> dict[Key, str]:
 def as_text(output: NotebookNode) -> tuple[str, str]:
     """Return an output's kind, and the text of the form that a page shows."""
     data = output.get("data") or {"text/plain": output.get("text", "")}
+    data = {form.removeprefix(_GLUED): content for form, content in data.items()}
     form = next((form for form in _FORMS if form in data), min(data))
     content = data[form] if isinstance(data[form], str) else json.dumps(data[form])
     kind = "figure" if form == FIGURE_TYPE or form.startswith("image/") else "output"
     if form in ("text/html", "image/svg+xml"):
-        return kind, _visible_text(content)
+        return kind, without_clock(_visible_text(content))
     if form.startswith("image/"):
         return kind, "(a picture)"
     if "<xarray." in content:
         content = _XARRAY_TEXT_EXTRAS.sub(r"\1", content)
-    return kind, uncoloured(content).rstrip()
+    return kind, without_clock(uncoloured(content).rstrip())
+
+
+def without_clock(text: str) -> str:
+    return _CLOCK.sub(r"\1\2(that of the run)", text) if "Model:" in text else text
+
+
+def picture(output: NotebookNode) -> str:
+    """Return an output's picture as a data URL, or nothing."""
+    for form, content in output.get("data", {}).items():
+        if form.endswith(("image/png", "image/jpeg", "image/gif")):
+            return f"data:{form.removeprefix(_GLUED)};base64,{content.strip()}"
+        if form.endswith("image/svg+xml"):
+            return f"data:image/svg+xml,{quote(content)}"
+    return ""
 
 
 def _visible_text(markup: str) -> str:
@@ -95,50 +99,3 @@ def _visible_text(markup: str) -> str:
         row.replace_with(" | ".join(cells) + "\n")
     lines = (line.strip() for line in soup.get_text(" ").splitlines())
     return "\n".join(filter(None, lines))
-
-
-def _unfit(page: Page, run: Run, seen: dict[Key, str]) -> Iterator[Problem]:
-    """Report what no record could make right."""
-    under = f" (BOOK_SEED={run.seed})" if run.seed else ""
-    for cell, outputs in zip(page.code, run.outputs, strict=True):
-        for message in _wrong_warnings(cell, outputs):
-            yield cell.lines[0].problem(message + under)
-    yield from sorted(
-        line.problem(fault + under)
-        for key, text in seen.items()
-        if (fault := _fault(key, text, page.root))
-        for line in page.lines_of(key)
-    )
-
-
-def _wrong_warnings(cell: Cell, outputs: list[NotebookNode]) -> Iterator[str]:
-    stderr = "".join(o.text for o in outputs if o.get("name") == "stderr")
-    # A warning's later lines are indented.
-    messages = [text for text in re.split(r"\n(?=\S)", stderr) if text.strip()]
-    if unexpected := [m for m in messages if not any(p in m for p in cell.warns)]:
-        yield (
-            "unexpected warning; mend its cause, or if it is the lesson name a "
-            "fragment of it under `warns` in the cell's metadata:\n"
-            + uncoloured("\n".join(unexpected)).rstrip()[:2000]
-        )
-    for fragment in cell.warns:
-        if fragment not in stderr:
-            yield f"no warning contains {fragment!r}; remove it from `warns`"
-
-
-def _fault(key: Key, text: str, root: Path) -> str | None:
-    if key.kind == "condition" and text != "True":
-        reason = text.removeprefix("False")
-        return f"`{key.name}` is false{reason}. Mend the words and their condition"
-    if key.kind == "value" and ("\n" in text or text.startswith("<xarray.")):
-        return f"`{key.name}` gives more than a number or a word; format it"
-    if key.kind == "value" and re.search(r"\bnan\b", text):
-        return f"`{key.name}` gives {text}"
-    if key.kind == "figure" and EMPTY in text:
-        return "this figure has empty axes; draw something visible, or turn them off"
-    if address := _ADDRESS.search(text):
-        return f"shows the memory address {address[0]}; end a plot with a semicolon"
-    for folder in (sys.prefix, tempfile.gettempdir(), Path.home(), root):
-        if re.search(rf"(?<![\w/]){re.escape(str(folder))}[/\\]", text):
-            return f"shows a path in {folder}; print a file's name only"
-    return None

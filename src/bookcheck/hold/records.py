@@ -1,24 +1,51 @@
 """Records: a chapter's code and all that it shows, in an ordinary notebook."""
 
-import difflib
 import json
-import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import nbformat
 
-from bookcheck.disk import digest, file_digest, read_text, write_if_changed
+from bookcheck.current import changed
+from bookcheck.disk import digest, read_text, write_if_changed
 from bookcheck.hold.outputs import as_text
 from bookcheck.hold.rule import Entry, Spread, differences
 from bookcheck.problems import BookError, Problem
-from bookcheck.source.page import Key, Page
+from bookcheck.results import Key
+from bookcheck.source.page import Page
 
-FORMAT = 2
+FORMAT = 3
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+
+class Earlier(NamedTuple):
+    """What a result was before it moved. ``picture`` is a figure's, as a data URL."""
+
+    entry: Entry
+    picture: str = ""
+
+
+@dataclass(frozen=True)
+class Review:
+    """What has moved since a chapter was last read.
+
+    Attributes
+    ----------
+    earlier : dict
+        What each output, figure or value was then.
+    notes : list of str
+        The changes that have no place on the page, such as that of a data file.
+    """
+
+    earlier: dict[Key, Earlier] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.earlier or self.notes)
 
 
 @dataclass(frozen=True)
@@ -34,6 +61,7 @@ class Record:
     sources: list[str] = field(default_factory=list)
     entries: dict[Key, Entry] = field(default_factory=dict)
     files: dict[str, str | None] = field(default_factory=dict)
+    review: Review = field(default_factory=Review)
     format: int = FORMAT
 
     @property
@@ -44,12 +72,9 @@ class Record:
     def is_measured(self) -> bool:
         return all(entry.runs > 1 for entry in self.entries.values())
 
-    def realigned(self, page: Page) -> dict[Key, Entry]:
-        return realigned(self.entries, self.sources, page)
-
     def misfits(self, page: Page, accept_quick: bool = False) -> Iterator[Problem]:
         """Report why this is not a record of the chapter as it stands."""
-        remedy = f"run `bookcheck record {os.path.relpath(page.path)}`"
+        remedy = f"run `bookcheck record {page.relative_path}`"
         if self.format < FORMAT:
             reason = "its record is in an earlier format; to carry it forward,"
         elif not self.sources:
@@ -71,50 +96,29 @@ class Record:
         for key, (line, *_) in page.expressions.items():
             if key not in self.entries:
                 yield line.problem(f"`{key.name}` is new at this place; {remedy}")
-        for name, was in self.files.items():
-            if file_digest(page.path.parent / name) != was:
-                yield Problem(page.path, 1, f"{name} has changed; {remedy}")
-
-
-def realigned[T](held: dict[Key, T], sources: list[str], page: Page) -> dict[Key, T]:
-    """Put what some earlier cells showed under the positions that they have now."""
-    now = cell_positions(sources, page)
-    return {
-        key._replace(cell=now[key.cell]): shown
-        for key, shown in held.items()
-        if key.cell in now
-    }
-
-
-def cell_positions(sources: Sequence[str], page: Page) -> dict[int, int]:
-    """Say which cell each earlier one has become, edited or not."""
-    now = [cell.source for cell in page.code]
-    edits = difflib.SequenceMatcher(None, sources, now, autojunk=False).get_opcodes()
-    return {
-        old: new
-        for _, a, b, c, d in edits
-        for old, new in zip(range(a, b), range(c, d), strict=False)
-    }
+        for path in changed(
+            {page.path.parent / x: was for x, was in self.files.items()}
+        ):
+            name = path.relative_to(page.path.parent).as_posix()
+            yield Problem(page.path, 1, f"{name} has changed; {remedy}")
 
 
 def write_record(record: Record, path: Path) -> None:
-    """Write no image, time or cell id, so that a diff shows only what changed."""
+    """Write no time or cell id, so that a diff shows only what changed."""
     cells: list[dict[str, Any]] = [
         {"cell_type": "code", "execution_count": 1, "metadata": {}, "outputs": []}
         | {"source": source}
         for source in record.sources
     ]
     for key, entry in record.entries.items():
-        spreads = [" ".join(map(str, [at, *x])) for at, x in entry.spreads.items()]
-        metadata = {"kind": key.kind, "name": key.name, "runs": entry.runs}
-        cells[key.cell]["outputs"].append(
-            {
-                "output_type": "display_data",
-                "data": {"text/plain": entry.text},
-                "metadata": metadata | ({"spreads": spreads} if spreads else {}),
-            }
-        )
-    about = {"format": FORMAT, "files": record.files}
+        cells[key.cell]["outputs"].append(_as_output(key, entry))
+    about: dict[str, Any] = {"format": FORMAT, "files": record.files}
+    if record.review:
+        earlier = [
+            _as_output(key, entry) | {"cell": key.cell, "picture": picture}
+            for key, (entry, picture) in record.review.earlier.items()
+        ]
+        about["awaits_review"] = {"earlier": earlier, "notes": record.review.notes}
     notebook = {
         "cells": cells,
         "metadata": {"bookcheck": about, "kernelspec": KERNEL},
@@ -125,21 +129,51 @@ def write_record(record: Record, path: Path) -> None:
     write_if_changed(path, text.encode())
 
 
+def _as_output(key: Key, entry: Entry) -> dict[str, Any]:
+    spreads = [
+        f"{at} {mean} {sd} {unit}{' log' * is_log}"
+        for at, (mean, sd, unit, is_log) in entry.spreads.items()
+    ]
+    metadata = {"kind": key.kind, "name": key.name, "runs": entry.runs}
+    return {
+        "output_type": "display_data",
+        "data": {"text/plain": entry.text},
+        "metadata": metadata | ({"spreads": spreads} if spreads else {}),
+    }
+
+
 def read_record(path: Path) -> Record:
     """Read a record in any format so far. A missing one is empty."""
     if not path.is_file():
         return Record()
+    text = read_text(path)
+    if conflict := re.search(r"^<{7}( |$)", text, re.M):
+        message = (
+            "this record has a merge conflict. Keep your own side whole, with `git "
+            "checkout --ours` on this file; then `bookcheck record` finds what the "
+            "merge has moved"
+        )
+        raise BookError(Problem(path, text.count("\n", 0, conflict.end()) + 1, message))
     try:
-        notebook = nbformat.v4.to_notebook(json.loads(read_text(path)))
+        notebook = nbformat.v4.to_notebook(json.loads(text))
         about = notebook.metadata.get("bookcheck", {"format": 1, "files": {}})
         if about["format"] > FORMAT:
             message = "a later bookcheck wrote this record; update yours"
             raise BookError(Problem(path, 1, message))
         cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
         read = _format_1_entries if about["format"] == 1 else _entries
-        entries = {k: e for at, cell in enumerate(cells) for k, e in read(at, cell)}
+        entries = {
+            k: e for at, cell in enumerate(cells) for k, e in read(at, cell.outputs)
+        }
         sources = [cell.source for cell in cells]
-        return Record(sources, entries, dict(about["files"]), about["format"])
+        awaited = about.get("awaits_review", {"earlier": [], "notes": []})
+        earlier = {
+            key: Earlier(entry, output.picture)
+            for output in awaited["earlier"]
+            for key, entry in _entries(output.cell, [output])
+        }
+        review = Review(earlier, list(awaited["notes"]))
+        return Record(sources, entries, dict(about["files"]), review, about["format"])
     except (
         ArithmeticError,
         AttributeError,
@@ -154,11 +188,13 @@ def read_record(path: Path) -> Record:
         raise BookError(Problem(path, getattr(error, "lineno", 1), message)) from None
 
 
-def _entries(index: int, cell: Any) -> Iterator[tuple[Key, Entry]]:
-    for output in cell.outputs:
+def _entries(index: int, outputs: list[Any]) -> Iterator[tuple[Key, Entry]]:
+    for output in outputs:
         about = output.metadata
-        rows = map(str.split, about.get("spreads", []))
-        spreads = {int(at): Spread(*map(Decimal, rest)) for at, *rest in rows}
+        spreads = {
+            int(at): Spread(Decimal(mean), Decimal(sd), Decimal(unit), bool(log))
+            for at, mean, sd, unit, *log in map(str.split, about.get("spreads", []))
+        }
         entry = Entry(output.data["text/plain"], about.runs, spreads)
         # Notebooks quote this text, so an edit to it must not pass as sampling.
         if spreads and (found := next(differences(entry, entry.text), None)):
@@ -166,8 +202,8 @@ def _entries(index: int, cell: Any) -> Iterator[tuple[Key, Entry]]:
         yield Key(index, about.kind, about.name), entry
 
 
-def _format_1_entries(index: int, cell: Any) -> Iterator[tuple[Key, Entry]]:
+def _format_1_entries(index: int, outputs: list[Any]) -> Iterator[tuple[Key, Entry]]:
     """Format 1 has one run's outputs, and of a figure only that it was there."""
-    for position, (kind, text) in enumerate(map(as_text, cell.outputs)):
+    for position, (kind, text) in enumerate(map(as_text, outputs)):
         if text != "<Figure>":
             yield Key(index, kind, str(position)), Entry(text, runs=0)

@@ -2,35 +2,60 @@
 
 import difflib
 import statistics
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-from bookcheck.hold.figures import APPROXIMATE, without_occasional
+from bookcheck.hold.layers import coordinates, without_occasional
 from bookcheck.hold.numbers import NUMBER, Numeral, numerals, words
+from bookcheck.results import APPROXIMATE
 
 # Those that `record` measures with, which leave the small ones free to test it.
 SEEDS = (0, *range(1001, 1012))
 MULTIPLE = 10
+_TINY = Decimal("0.001")
 
 
 class Spread(NamedTuple):
-    """How a number varied between runs, and the worth of its last printed digit."""
+    """How a number varied between runs, and the worth of its last printed digit.
+
+    With ``is_log``, ``sd`` is that of its logarithm, and ``mean`` is geometric.
+    An ``sd`` of zero marks a sampled number that rounding kept constant.
+    """
 
     mean: Decimal
     sd: Decimal
     unit: Decimal
+    is_log: bool = False
 
     @classmethod
-    def of(cls, seen: Sequence[Numeral]) -> "Spread":
+    def of(cls, seen: Sequence[Numeral], may_be_log: bool) -> "Spread":
         values = [numeral.value for numeral in seen]
+        unit = statistics.median_low(numeral.unit for numeral in seen)
+        # A tail probability or a vast Bayes factor varies by factors, not by amounts.
+        is_extreme = max(map(abs, values)) < _TINY or any(
+            "e" in numeral.text.lower() for numeral in seen
+        )
+        if may_be_log and is_extreme and min(values) * max(values) > 0:
+            logs = [abs(value).ln() for value in values]
+            mean = Decimal(f"{statistics.mean(logs).exp():.6g}").copy_sign(values[0])
+            return cls(mean, Decimal(f"{statistics.stdev(logs):.2g}"), unit, True)
         sd = Decimal(f"{statistics.stdev(values):.2g}")
-        mean = round(statistics.mean(values), 1 - sd.adjusted())
-        return cls(mean, sd, statistics.median_low(numeral.unit for numeral in seen))
+        return cls(round(statistics.mean(values), 1 - sd.adjusted()), sd, unit)
 
-    def allowance(self, multiple: int = MULTIPLE) -> Decimal:
-        return multiple * self.sd + self.unit
+    def limits(self, multiple: int = MULTIPLE) -> tuple[Decimal, Decimal]:
+        if not self.is_log:
+            allowed = multiple * self.sd + self.unit
+            return self.mean - allowed, self.mean + allowed
+        factor = (multiple * self.sd).exp() * (1 + self.unit / abs(self.mean))
+        low, high = sorted([self.mean / factor, self.mean * factor])
+        return low, high
+
+    def allows(self, value: Decimal, multiple: int = MULTIPLE) -> bool:
+        low, high = self.limits(multiple)
+        return low <= value <= high
 
 
 @dataclass(frozen=True)
@@ -78,15 +103,52 @@ class Difference(NamedTuple):
         )
 
 
-def measure(texts: Sequence[str]) -> Entry:
-    """Make an entry from one text for each run. They must have the same words."""
+def measure(texts: Sequence[str], unrounded: Sequence[Sequence[float]] = ()) -> Entry:
+    """Make an entry from one text for each run. They must have the same words.
+
+    ``unrounded`` has the numbers that the first two runs rounded to write their texts.
+    """
     texts = [without_occasional(text, texts) for text in texts]
     spreads = {
-        position: Spread.of(seen)
+        position: Spread.of(seen, may_be_log=APPROXIMATE not in texts[0])
         for position, seen in enumerate(zip(*map(numerals, texts), strict=True))
         if len({numeral.value for numeral in seen}) > 1
     }
-    return Entry(texts[0], len(texts), spreads)
+    for numbers in coordinates(texts[0]):
+        spreads |= _pooled(numbers, spreads)
+    if unrounded:
+        spreads = dict(_steady_by_rounding(texts[0], *map(set, unrounded))) | spreads
+    return Entry(texts[0], len(texts), dict(sorted(spreads.items())))
+
+
+def _pooled(numbers: range, spreads: dict[int, Spread]) -> dict[int, Spread]:
+    """Give a sampled coordinate's points one SD, since each alone may seldom move."""
+    varied = [spreads[at] for at in numbers if at in spreads]
+    points = numbers[2:]
+    if not varied:
+        return {}
+    widest = max(varied, key=lambda spread: spread.sd)
+    # A histogram's tail is empty in most runs, so a point that never moved is not held.
+    unheld = Spread(Decimal(0), Decimal("Infinity"), widest.unit)
+    return {
+        at: spreads[at]._replace(sd=widest.sd) if at in spreads else unheld
+        for at in points
+    }
+
+
+def _steady_by_rounding(
+    text: str, first: set[float], second: set[float]
+) -> Iterator[tuple[int, Spread]]:
+    """Find the numerals that sampled numbers, and no others, were rounded to."""
+    written = numerals(text) if first - second else []
+    counts = Counter(numeral.value for numeral in written)
+    for position, found in enumerate(NUMBER.finditer(text) if written else ()):
+        numeral = written[position]
+        scale = 100 if text.startswith("%", found.end()) else 1
+        value, half = float(numeral.value) / scale, float(numeral.unit) / scale / 2
+        behind = {x for x in first if 1e-6 * half < abs(x - value) <= half}
+        if len(behind) >= counts[numeral.value] and not behind & second:
+            yield position, Spread(numeral.value, Decimal(0), numeral.unit)
 
 
 def differences(
@@ -100,17 +162,17 @@ def differences(
     for position, (was, found) in enumerate(pairs):
         now, may_be_rounding = Numeral(found[0]), False
         unit = max(was.unit, now.unit)
-        if spread := entry.spreads.get(position):
-            allowed = spread.allowance(multiple)
-            if abs(now.value - spread.mean) <= allowed:
+        spread = entry.spreads.get(position)
+        if spread and spread.sd:
+            if spread.allows(now.value, multiple):
                 continue
-            limit = f"it varies around {spread.mean} by at most {allowed:.2g}"
+            limit = "it varies from {:.4g} to {:.4g}".format(*spread.limits(multiple))
         else:
             moved = abs(now.value - was.value)
             is_unseen = text.endswith(APPROXIMATE, 0, found.start())
-            if moved <= unit * is_unseen:
+            if moved <= (min(was.unit, now.unit) if spread else unit * is_unseen):
                 continue
-            limit = "it is exact"
+            limit = "it was the same in every run" if spread else "it is exact"
             # Fewer runs leave room for a wider spread behind the same digits.
             may_be_rounding = moved <= unit * (
                 1 if entry.runs >= len(SEEDS) else MULTIPLE

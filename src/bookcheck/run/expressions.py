@@ -2,38 +2,78 @@
 
 import ast
 import contextlib
+import random
+import sys
 import warnings
+from types import ModuleType
 from typing import Any
+
+from bookcheck.run.unrounded import FormatAsCall
 
 type Names = dict[str, Any]
 
-_LONGEST_SHOWN = 40
+_LONGEST_SHOWN = 60
 
 
-def evaluated(kind: str, expression: str, names: Names) -> dict[str, str]:
+def evaluated(
+    kind: str, expression: str, names: Names, twice: bool = False
+) -> dict[str, str]:
     """Return the text of a value or condition, or the error that it raised.
 
-    A condition gives "True", or "False" and the values that made it so.
+    A condition gives "True", or "False" and the values that made it so. Evaluating
+    ``twice`` exposes an expression that changes what it reads, such as ``rows.pop()``.
     """
     try:
-        with warnings.catch_warnings(record=True) as warned:
-            result = eval(expression, dict(names))
-        if warned:
-            raise warned[0].category(warned[0].message)
-        if kind != "condition":
-            return {"text": str(result)}
-        if str(getattr(result, "values", result)) not in ("True", "False"):
-            raise TypeError(f"it gives {result!r:.60}, not True or False")
-        if result:
-            return {"text": "True"}
+        tree, states = ast.parse(expression, mode="eval"), _random_states(names)
+        text = _text(kind, expression, names)
+        if _random_states(names) != states or (
+            twice and _text(kind, expression, names) != text
+        ):
+            raise RuntimeError(
+                "it draws random numbers or changes what it reads, and a reader's run "
+                "does not evaluate the text; compute it in a cell"
+            )
     except Exception as error:
         return {"error": type(error).__name__, "text": str(error)}
-    # The reason may evaluate a part that the condition itself never reached.
-    with contextlib.suppress(Exception):
-        return {
-            "text": "False" + _reason(ast.parse(expression, mode="eval").body, names)
-        }
-    return {"text": "False"}
+    if kind == "condition" and text == "False":
+        # The reason may evaluate a part that the condition itself never reached.
+        with contextlib.suppress(Exception):
+            text += _reason(tree.body, names)
+        used = (node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
+        text += "".join(
+            f"; `{name}` is {_brief(names[name])}"
+            for name in dict.fromkeys(used)
+            if f"`{name}` is" not in text and _is_data(names.get(name, print))
+        )
+    return {"text": text}
+
+
+def _text(kind: str, expression: str, names: Names) -> str:
+    tree = FormatAsCall().visit(ast.parse(expression, mode="eval"))
+    code = compile(ast.fix_missing_locations(tree), "<text>", "eval")
+    with warnings.catch_warnings(record=True) as warned:
+        result = eval(code, dict(names))
+    if warned:
+        raise warned[0].category(warned[0].message)
+    if kind != "condition":
+        return str(result)
+    if str(getattr(result, "values", result)) not in ("True", "False"):
+        raise TypeError(f"it gives {result!r:.60}, not True or False")
+    return str(bool(result))
+
+
+def _random_states(names: Names) -> list[Any]:
+    """Give the state of the modules' own generators, and of those with a name."""
+    values = [random._inst, *names.values()]
+    states: list[Any] = [x.getstate() for x in values if type(x) is random.Random]
+    if numpy_random := sys.modules.get("numpy.random"):
+        for value in [numpy_random.mtrand._rand, *values]:
+            if isinstance(value, numpy_random.Generator):
+                states.append(str(value.bit_generator.state))
+            elif isinstance(value, numpy_random.RandomState):
+                _, words, *position = value.get_state()
+                states.append((words.tobytes(), position))
+    return states
 
 
 def _reason(node: ast.expr, names: Names) -> str:
@@ -44,7 +84,7 @@ def _reason(node: ast.expr, names: Names) -> str:
         case ast.Compare(left, _, rights):
             sides = [left, *rights]
         case ast.Call(ast.Attribute(owner, "startswith")):
-            return f": {_value(owner, names)}"
+            return f": `{ast.unparse(owner)}` is {_value(owner, names)}"
         case _:
             return ""
     shown = (
@@ -57,6 +97,10 @@ def _reason(node: ast.expr, names: Names) -> str:
 
 def _value(node: ast.expr, names: Names) -> Any:
     return eval(ast.unparse(node), dict(names))
+
+
+def _is_data(value: Any) -> bool:
+    return not (callable(value) or isinstance(value, ModuleType))
 
 
 def _brief(value: Any) -> str:

@@ -17,8 +17,6 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 from nbval.kernel import CURRENT_ENV_KERNEL_NAME, RunningKernel
 
-from bookcheck.run.forked import ForkedKernelManager
-
 _POLL_SECONDS = 0.2
 _STARTS = 3
 _WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -35,24 +33,9 @@ class WatchedKernel(RunningKernel):  # type: ignore[misc]
     that update or clear an output, so nbclient assembles what the reader would see.
     """
 
-    def __init__(
-        self,
-        folder: str,
-        seconds: float,
-        characters: int,
-        forked: ForkedKernelManager | None = None,
-    ) -> None:
+    def __init__(self, folder: str, seconds: float, characters: int) -> None:
         self._seconds, self._characters = seconds, characters
         self._received: deque[dict[str, Any]] = deque()
-        if forked:
-            self.km, self.kc = forked, forked.client()
-            self._ensure_iopub_up()
-        else:
-            self._start(folder)
-        self._screen = NotebookClient(new_notebook(), record_timing=False)
-        self._screen.kc = self.kc
-
-    def _start(self, folder: str) -> None:
         # Under this variable, ipykernel loses what C code and child processes print.
         os.environ.pop("PYTEST_CURRENT_TEST", None)
         # Jupyter picks free ports and lets them go, so two kernels may pick the same.
@@ -63,6 +46,8 @@ class WatchedKernel(RunningKernel):  # type: ignore[misc]
             except RuntimeError:
                 if not tries_left:
                     raise
+        self._screen = NotebookClient(new_notebook(), record_timing=False)
+        self._screen.kc = self.kc
 
     def execute_cell_input(self, cell_input: str, allow_stdin: bool = False) -> str:
         # With its history stored, IPython heeds a final semicolon.

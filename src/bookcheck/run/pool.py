@@ -2,49 +2,44 @@
 
 import json
 import os
+import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 import nbformat
 
 import book_variables
+from bookcheck.current import note_written
 from bookcheck.disk import file_digest, raise_if_disk_filled
 from bookcheck.problems import BookError, Problem, collecting, raise_if_any
-from bookcheck.run.launchers import WarmLauncher, run_afresh
-from bookcheck.run.process import NOTEBOOK
-from bookcheck.run.stored import Run
-from bookcheck.run.warm_server import LOG
-from bookcheck.source.page import Key, Page
+from bookcheck.results import Evidence, Key, Run
+from bookcheck.run.environment import run_variables
+from bookcheck.source.named_files import files_written
+from bookcheck.source.page import Page
 from bookcheck.source.settings import Book
 
-# Runs the notebook in a scratch folder under a seed.
-type Launch = Callable[[Path, int], None]
+# With nbval, and with no plugin or setting of the user's.
+_PYTEST = (
+    *(sys.executable, "-P", "-m", "pytest", "-s", "--assert=plain", "-c", os.devnull),
+    *("-pnbval.plugin", "-pbookcheck.run.session", "-pno:cacheprovider"),
+    "-pno:unraisableexception",  # it only collects garbage, five times over
+)
 
 
 class Pool:
-    """Shares the cores among some chapters. Leaving it ends every kernel.
+    """Shares the cores among some chapters. Leaving it ends every kernel."""
 
-    ``runs`` is how often each chapter may have to run.
-    """
-
-    def __init__(self, book: Book, pages: Sequence[Page], runs: int = 1) -> None:
+    def __init__(self, book: Book, pages: Sequence[Page]) -> None:
         self._book, self._pages, self._cores = book, pages, book_variables.cores()
         self._chapters = ThreadPoolExecutor(self._cores)
         self._runs = ThreadPoolExecutor(self._cores)
         # Every run's stdin, which it watches; see session._end_with_pool.
         self._lifeline, self._held_end = os.pipe()
-        self._warm = None
-        # Elsewhere, the system's libraries do not survive a fork.
-        may_fork = sys.platform == "linux" and not os.environ.get("BOOKCHECK_AFRESH")
-        if book.warm_up and may_fork and len(pages) * runs > self._cores:
-            paths = book.root / book.warm_up, book.root / book.chapters
-            self._warm = WarmLauncher(*paths, self._cores, self._lifeline)
 
     def __enter__(self) -> Self:
         return self
@@ -53,12 +48,8 @@ class Pool:
         for threads in (self._chapters, self._runs):
             threads.shutdown(wait=False, cancel_futures=True)
         os.close(self._held_end)
-        if self._warm:
-            self._warm.cancel_warm_up()
         for threads in (self._chapters, self._runs):
             threads.shutdown()
-        if self._warm:
-            self._warm.close()
         os.close(self._lifeline)
 
     def each(self, task: Callable[[Page], str]) -> list[Problem]:
@@ -82,23 +73,12 @@ class Pool:
         return problems
 
     def run(
-        self,
-        page: Page,
-        seeds: Sequence[int],
-        with_witnesses: bool = False,
-        afresh: bool = False,
+        self, page: Page, seeds: Sequence[int], with_evidence: bool = False
     ) -> list[Run]:
-        """Run a chapter once under each seed, or say why a run did not finish.
-
-        ``afresh`` asks for a kernel that starts as a reader's does, with no warm-up.
-        """
+        """Run a chapter once under each seed, or say why a run did not finish."""
         cores = max(1, self._cores // max(len(self._pages), len(seeds)))
-        launch: Launch = partial(run_afresh, cores=cores, lifeline=self._lifeline)
-        if self._warm and self._warm.folder == page.path.parent and not afresh:
-            self._warm.await_warm_up(self._book.cell_seconds)
-            launch = self._warm.run
         futures = [
-            self._runs.submit(self._run, page, seed, launch, with_witnesses)
+            self._runs.submit(self._run, page, seed, cores, with_evidence)
             for seed in seeds
         ]
         try:
@@ -107,23 +87,32 @@ class Pool:
             for future in futures:
                 future.cancel()
 
-    def _run(self, page: Page, seed: int, launch: Launch, with_witnesses: bool) -> Run:
+    def _run(self, page: Page, seed: int, cores: int, with_evidence: bool) -> Run:
         started = time.monotonic()
         with tempfile.TemporaryDirectory(prefix="bookcheck-") as folder:
-            scratch, notebook = Path(folder), Path(folder, NOTEBOOK)
-            instructions = self._instructions(page, with_witnesses)
+            notebook, log = Path(folder, "run.ipynb"), Path(folder, "run.log")
+            instructions = self._instructions(page, with_evidence)
             notebook.write_text(json.dumps(instructions), "utf-8")
-            launch(scratch, seed)
+            with log.open("wb") as output:
+                subprocess.run(
+                    [*_PYTEST, notebook, "--rootdir", folder, "--confcutdir", folder],
+                    stdin=self._lifeline,
+                    stdout=output,
+                    stderr=subprocess.STDOUT,
+                    env=run_variables(Path(folder), seed, cores),
+                    start_new_session=True,  # Ctrl-C then reaches us alone
+                )
             try:
-                found = json.loads(notebook.with_suffix(".json").read_text("utf-8"))
+                report = json.loads(notebook.with_suffix(".json").read_text("utf-8"))
             except (FileNotFoundError, ValueError):
-                log = (scratch / LOG).read_text("utf-8", errors="replace")
-                raise_if_disk_filled(log, scratch)
-                message = f"pytest stopped early:\n{log[-2000:]}"
+                said = log.read_text("utf-8", errors="replace")
+                raise_if_disk_filled(said, folder)
+                message = f"pytest stopped early:\n{said[-2000:]}"
                 raise BookError(Problem(page.path, 1, message)) from None
-        return _as_run(page, found, seed, time.monotonic() - started)
+        note_written(self._book, page.name, [*report["writes"], *files_written(page)])
+        return _as_run(page, report, seed, time.monotonic() - started)
 
-    def _instructions(self, page: Page, with_witnesses: bool) -> dict[str, Any]:
+    def _instructions(self, page: Page, with_evidence: bool) -> dict[str, Any]:
         blank = {
             "cell_type": "code",
             "execution_count": 1,
@@ -133,7 +122,7 @@ class Pool:
         metadata = {
             "root": str(self._book.root),
             "expressions": list(page.expressions),
-            "with_witnesses": with_witnesses,
+            "with_evidence": with_evidence,
             "kernel_settings": {
                 "folder": str(page.path.parent),
                 "seconds": self._book.cell_seconds,
@@ -164,6 +153,8 @@ def _as_run(page: Page, report: dict[str, Any], seed: int, seconds: float) -> Ru
         for key, result in results.items()
         if "error" in result
     )
+    evidence = {Key(at, "output", ""): x for at, x in enumerate(report["evidence"])}
+    evidence |= {key: result["evidence"] for key, result in results.items()}
     return Run(
         seed=seed,
         seconds=seconds,
@@ -172,6 +163,5 @@ def _as_run(page: Page, report: dict[str, Any], seed: int, seconds: float) -> Ru
         results={key: result["text"] for key, result in results.items()},
         reads=report["reads"] | {p: file_digest(Path(p)) for p in report["writes"]},
         writes=report["writes"],
-        witnesses={Key(at, "output", ""): x for at, x in enumerate(report["witnesses"])}
-        | {key: result.get("witness", "") for key, result in results.items()},
+        evidence={key: Evidence(*found) for key, found in evidence.items()},
     )

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 import select
 import sys
 import tempfile
@@ -16,12 +17,16 @@ from IPython.core.formatters import BaseFormatter
 from IPython.core.interactiveshell import InteractiveShell
 
 from bookcheck.disk import file_digest
-from bookcheck.hold.figures import FIGURE_TYPE, describe
+from bookcheck.results import FIGURE_TYPE, Evidence
+from bookcheck.run import unrounded
+from bookcheck.run.environment import collect_garbage_seldom
 from bookcheck.run.expressions import evaluated
+from bookcheck.run.figures import describe
 from bookcheck.run.witness import witness
-from bookcheck.startup import collect_garbage_seldom
 
 _WRITING = os.O_WRONLY | os.O_RDWR
+# Outside the book, these change by themselves: settings, caches and the system's files.
+_RESTLESS = re.compile(r"[\\/](\.|AppData)|cache|^/(proc|sys|dev|etc|usr)/", re.I)
 _reads: dict[str, str | None] = {}
 _writes: set[str] = set()
 
@@ -30,6 +35,7 @@ class _FigureFormatter(BaseFormatter):
     """Sends a figure's description along with its picture, however it is shown."""
 
     def __call__(self, shown: Any) -> str | None:
+        unrounded.note(shown)  # a table rounds as it is shown
         if hasattr(type(shown), "_figure_and_words_"):
             figure, words = shown._figure_and_words_()
             return "\n".join([describe(figure), *words])
@@ -37,35 +43,41 @@ class _FigureFormatter(BaseFormatter):
         return describe(shown) if module and isinstance(shown, module.Figure) else None
 
 
-def install(root: str) -> str:
+def install(root: str, with_evidence: bool) -> str:
     collect_garbage_seldom()
     shell: Any = InteractiveShell.instance()
     shell.display_formatter.formatters[FIGURE_TYPE] = _FigureFormatter()
     shell.events.register("post_run_cell", _await_child_output)
+    if with_evidence:
+        shell.ast_transformers.append(unrounded.FormatAsCall())
+        unrounded.watch()
     # Samplers announce themselves on stderr, where they would pass for warnings.
     logging.disable(logging.INFO)
-    inside = root + os.sep
     # The temporary folder is this run's own, and is gone before the next.
-    no_inputs = sys.prefix + os.sep, os.path.realpath(tempfile.gettempdir()) + os.sep
+    folders = sys.prefix, sys.base_prefix, os.path.realpath(tempfile.gettempdir())
+    no_inputs = tuple(f"{x}{os.sep}" for x in (*folders, Path(__file__).parents[1]))
 
     def watch(event: str, arguments: tuple[Any, ...]) -> None:
         if event != "open" or isinstance(arguments[0], int):
             return
-        given = os.fsdecode(arguments[0])
+        given, is_written = os.fsdecode(arguments[0]), bool(arguments[2] & _WRITING)
         path = os.path.abspath(given)  # noqa: PTH100 (a link keeps its own name)
-        is_ours = path.startswith(inside) or not Path(given).is_absolute()
-        if is_ours and not path.startswith(no_inputs):
-            _note(path, is_written=bool(arguments[2] & _WRITING))
+        if path.startswith(no_inputs) or (
+            "__pycache__" in path and path[-4:] != ".pyc"
+        ):
+            return
+        if "__pycache__" in path:
+            path, is_written = source_from_cache(path), False
+        is_ours = path.startswith(root + os.sep) or not Path(given).is_absolute()
+        if is_ours or not _RESTLESS.search(path):
+            _note(path, is_written)
 
     sys.addaudithook(watch)
     return "null"
 
 
 def _note(path: str, is_written: bool) -> None:
-    if "__pycache__" in path:
-        if path.endswith(".pyc"):
-            _note(source_from_cache(path), is_written=False)
-    elif is_written:
+    if is_written:
         _writes.add(path)
     elif path not in _reads and path not in _writes:
         _reads[path] = None  # first, because digesting opens the file again
@@ -73,20 +85,26 @@ def _note(path: str, is_written: bool) -> None:
 
 
 def files() -> str:
-    """Name the book's files that were read, as they were then, and those written."""
+    """Name the files that were read, as they were then, and those written."""
     return json.dumps({"reads": _reads, "writes": sorted(_writes)})
 
 
-def witnesses(codes: list[str]) -> str:
-    shell = InteractiveShell.instance()
-    names, ipythons_own = shell.user_ns, shell.user_ns_hidden
-    with warnings.catch_warnings(action="ignore"):  # from pickling, not the chapter
-        return json.dumps([witness(code, names, ipythons_own) for code in codes])
-
-
-def evaluate(requests: list[tuple[str, str]]) -> str:
+def evaluate(requests: list[tuple[str, str]], source: str | None) -> str:
+    """Evaluate the text. Given the last cell's ``source``, gather evidence as well."""
     names = InteractiveShell.instance().user_ns
-    return json.dumps([evaluated(kind, code, names) for kind, code in requests])
+    of_cell, results = _evidence(source), []
+    for kind, code in requests:
+        result = evaluated(kind, code, names, twice=source is not None)
+        results.append(result | {"evidence": _evidence(source and code)})
+    return json.dumps([of_cell, results])
+
+
+def _evidence(code: str | None) -> Evidence:
+    numbers, shell = unrounded.take(), InteractiveShell.instance()
+    if code is None:
+        return Evidence()
+    with warnings.catch_warnings(action="ignore"):  # from pickling, not the chapter
+        return Evidence(witness(code, shell.user_ns, shell.user_ns_hidden), numbers)
 
 
 def _await_child_output(_result: object) -> None:

@@ -20,9 +20,7 @@ import psutil
 import pytest
 
 from bookcheck.problems import uncoloured
-from bookcheck.run.forked import ForkedKernelManager
 from bookcheck.run.kernel import CellStoppedError, WatchedKernel
-from bookcheck.run.warm_server import CONNECTION_FILE, KERNEL_VARIABLE
 
 
 class ObservedNotebook(nbval.plugin.IPyNbFile):  # type: ignore[misc]
@@ -30,19 +28,17 @@ class ObservedNotebook(nbval.plugin.IPyNbFile):  # type: ignore[misc]
 
     def collect(self) -> Iterator[pytest.Item]:
         self.stopped: tuple[int, int, str] | None = None
-        self.finished = 0
-        self._results: dict[int, dict[str, str]] = {}
-        self._witnesses: list[str] = []
+        self.finished, self.is_idle = 0, True
+        self._results: dict[int, dict[str, Any]] = {}
+        self._evidence: list[Any] = []
         for item in super().collect():
             item.compare_outputs = self._evaluate_text
             yield item
 
     def setup(self) -> None:
-        forked = None
-        if pid := os.environ.get(KERNEL_VARIABLE):
-            forked = ForkedKernelManager(int(pid), self.path.with_name(CONNECTION_FILE))
-        self.kernel = WatchedKernel(**self.nb.metadata.kernel_settings, forked=forked)
-        self.kernel.ask("install", self.nb.metadata.root)
+        settings = self.nb.metadata
+        self.kernel = WatchedKernel(**settings.kernel_settings)
+        self.kernel.ask("install", settings.root, settings.with_evidence)
 
     def teardown(self) -> None:
         if self.kernel is None:
@@ -51,8 +47,8 @@ class ObservedNotebook(nbval.plugin.IPyNbFile):  # type: ignore[misc]
             "outputs": self.kernel.outputs(),
             "results": [result for _, result in sorted(self._results.items())],
             "stopped": self.stopped,
-            "witnesses": self._witnesses,
-            **({} if self.stopped else self.kernel.ask("files")),
+            "evidence": self._evidence,
+            **(self.kernel.ask("files") if self.is_idle else {"writes": []}),
         }
         super().teardown()
         self.path.with_suffix(".json").write_text(json.dumps(report), encoding="utf-8")
@@ -67,15 +63,14 @@ class ObservedNotebook(nbval.plugin.IPyNbFile):  # type: ignore[misc]
             if cell == self.finished
             or self._results.get(index, {}).get("error") == "NameError"
         }
-        if due:
-            answers = self.kernel.ask("evaluate", list(due.values()))
-            self._results.update(zip(due, answers, strict=True))
-        if self.nb.metadata.get("with_witnesses"):
-            codes = [self.nb.cells[self.finished].source, *(x for _, x in due.values())]
-            found = self.kernel.ask("witnesses", codes)
-            self._witnesses.append(found.pop(0))
-            for index, digest in zip(due, found, strict=True):
-                self._results[index]["witness"] = digest
+        source = self.nb.cells[self.finished].source
+        evidence, answers = self.kernel.ask(
+            "evaluate",
+            list(due.values()),
+            source if self.nb.metadata.with_evidence else None,
+        )
+        self._evidence.append(evidence)
+        self._results.update(zip(due, answers, strict=True))
         self.finished += 1
         return True
 
@@ -103,6 +98,7 @@ def pytest_runtest_makereport(item: Any, call: pytest.CallInfo[None]) -> None:
     else:
         message = f"nbval could not run this cell: {cause!r}"
     item.parent.stopped = item.cell_num, offset, message
+    item.parent.is_idle = bool(raised)
     item.session.shouldstop = message
 
 

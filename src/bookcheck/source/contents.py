@@ -46,6 +46,13 @@ class Contents:
                 with collecting(problems):
                     pages.append(Page(book.root, path))
         records = {book.record_path(path) for path in chapters}
+        # As a notebook's file is named, on a disk that may ignore case.
+        names = [book.short_name(path).replace("/", "-").lower() for path in chapters]
+        problems += (
+            Problem(path, 1, "another chapter has this name; rename one of them")
+            for path, name in zip(chapters, names, strict=True)
+            if names.count(name) > 1
+        )
         problems += (
             Problem(path, 1, "this record has no chapter; delete or rename it")
             for path in sorted((book.root / book.records).rglob("[!.]*.ipynb"))
@@ -61,6 +68,10 @@ class Contents:
     @property
     def chapters(self) -> list[Page]:
         return [page for page in self.pages if page.code]
+
+    def unlisted(self, chapters: Sequence[Page]) -> Iterator[Problem]:
+        for page in (page for page in chapters if page.path not in self.listed):
+            yield Problem(page.path, 1, "list this chapter in _toc.yml")
 
 
 def chapter_paths(book: Book) -> list[Path]:

@@ -1,5 +1,7 @@
 """One page of the book, read once for running, checking and publishing."""
 
+import ast
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +12,7 @@ from typing import Any, NamedTuple
 
 from bookcheck.disk import file_digest, read_text
 from bookcheck.problems import BookError, Problem, raise_if_any
+from bookcheck.results import Key
 from bookcheck.source.blocks import Block, Line, parse_blocks, walk
 from bookcheck.source.cells import (
     FRONT_MATTER,
@@ -17,6 +20,7 @@ from bookcheck.source.cells import (
     located_cells,
     read_notebook,
 )
+from bookcheck.source.marks import mistyped
 from bookcheck.source.passages import Passage, PassageReader, Setting, locate
 
 # Each {eval} becomes one private-use character before parsing. So the parser says
@@ -32,17 +36,6 @@ _ESCAPE = re.compile(
     re.IGNORECASE,
 )
 _MOST_INCLUDES = 100
-
-
-class Key(NamedTuple):
-    """Names an "output", "figure", "value" or "condition" of one code cell.
-
-    ``name`` is an expression, or a position among the cell's outputs.
-    """
-
-    cell: int
-    kind: str
-    name: str
 
 
 class Value(NamedTuple):
@@ -64,6 +57,16 @@ class Cell:
     lines: list[Line]
     metadata: dict[str, Any] = field(default_factory=dict)
     blocks: list[Block] = field(default_factory=list)
+
+    @cached_property
+    def tree(self) -> ast.AST:
+        """The syntax of a code cell, in which IPython's magics are calls."""
+        try:
+            return ast.parse(self.source)
+        except SyntaxError:
+            from IPython.core.inputtransformer2 import TransformerManager
+
+            return ast.parse(TransformerManager().transform_cell(self.source))
 
     @property
     def warns(self) -> list[str]:
@@ -113,6 +116,11 @@ class Page:
         self.sources |= {path: file_digest(path) for path in self.prose.shown_files}
         faults = (x.head.problem(fault) for x in self.code for fault in _faults(x))
         raise_if_any([*faults, *self.prose.problems])
+
+    @property
+    def relative_path(self) -> str:
+        """Its path as the author would type it in a command."""
+        return os.path.relpath(self.path)
 
     @cached_property
     def values(self) -> list[Value]:
@@ -182,6 +190,7 @@ class Page:
                 source = "\n".join(line.text for line in lines)
                 self.cells.append(Cell("markdown", source, lines[0], lines, {}, blocks))
                 self.prose.read_blocks(blocks)
+                self.prose.problems += mistyped(blocks, lines, self.prose.marked)
                 return
             fences = [line[:2] if line.text else None for line in lines]
             start = fences.index(include.lines[0][:2])
@@ -254,7 +263,9 @@ def _without_front_matter(path: Path, text: str) -> list[Line]:
 def _faults(cell: Cell) -> Iterator[str]:
     if marker := _ESCAPE.search(f"{cell.source} {cell.metadata.get('tags')}"):
         yield f"every cell is run and compared; remove the {marker[0]} marker"
-    if "tolerance" in cell.metadata:
-        yield "remove `tolerance`; `bookcheck record` measures how far a number varies"
+    try:
+        cell.tree  # noqa: B018
+    except SyntaxError as error:
+        yield f"line {error.lineno} of this cell is not Python: {error.msg}"
     if not all(isinstance(text, str) and text.strip() for text in cell.warns):
         yield f"warns is {cell.warns!r}; give a fragment of the expected warning"

@@ -18,12 +18,10 @@ from bookcheck.source.blocks import (
     Line,
     parse_inline,
 )
+from bookcheck.source.marks import COMMENT, Mark, broken_role, read_mark
 
 type Setting = Literal["text", "plain", "html", "math", "code"]
 
-COMMENT = re.compile(r"<!--(.*?)-->", re.S)
-_MARK = re.compile(r"(?:(holds|typed)|quoted from (\S+)):\s*(\S.*)", re.S)
-_NEAR_MARK = re.compile(r"holds\b|typed\b|quoted? from\b|(hold|type|quoted?):", re.I)
 _SHOWN_OPTIONS: dict[str, Setting] = {
     "alt": "plain",
     "caption": "text",
@@ -51,13 +49,12 @@ class Span(NamedTuple):
     text: str
 
 
-class Mark(NamedTuple):
-    """A comment that says what a passage rests on. ``work`` is a citation key."""
+class Link(NamedTuple):
+    """A reference to a label, or else to a path or an address."""
 
-    kind: str
-    content: str
+    target: str
+    is_path: bool
     line: Line
-    work: str = ""
 
 
 @dataclass
@@ -68,17 +65,15 @@ class Passage:
     ----------
     cell : int
         The position of the code cell above it, or of the one that it captions.
-    follows_cell : bool
-        Whether no heading or exercise comes between that cell and this.
     """
 
     spans: list[Span]
     lines: Sequence[Line]
     cell: int
-    follows_cell: bool
     section: str
     is_task: bool
     marks: list[Mark] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
 
     @property
     def text(self) -> str:
@@ -96,18 +91,19 @@ class PassageReader:
         self.passages: list[Passage] = []
         self.quotations: list[tuple[str, Mark]] = []
         self.citations: set[tuple[str, str]] = set()
+        self.links: list[Link] = []
+        self.marked: set[tuple[object, ...]] = set()
         self.shown_files: list[Path] = []
         self.problems: list[Problem] = []
         self._root, self._folder = root, folder
         self._section = self._outer = ""
         self._cells_read = 0
-        self._follows_cell = self._is_task = False
+        self._is_task = False
         self._above: list[Passage] = []
 
     def read_code(self, metadata: dict[str, Any], lines: Sequence[Line]) -> None:
         first = len(self.passages)
         self._cells_read += 1
-        self._follows_cell = True
         self._read_options(metadata, lines)
         self._above = self.passages[first:]
 
@@ -118,10 +114,8 @@ class PassageReader:
             self._above = self.passages[first:] or self._above
 
     def _read_block(self, block: Block) -> None:
-        if block.kind == "heading":
-            self._follows_cell = False
-            if block.name == "h2":
-                self._outer = self._section = str(block.lines[0])
+        if block.kind == "heading" and block.name == "h2":
+            self._outer = self._section = str(block.lines[0])
         if block.kind == "directive":
             self._read_directive(block)
         elif block.kind == "inline":
@@ -145,13 +139,15 @@ class PassageReader:
             self.problems.append(lines[0].problem(message))
             return
         if name.startswith(("exercise", "solution")):
-            self._is_task, self._follows_cell = name.startswith("exercise"), False
+            self._is_task = name.startswith("exercise")
             label = block.options.get("label", lines[0])
             self._section = str(label) if self._is_task else block.argument
             if name.endswith("-start"):
                 resumed = self._section, self._is_task
             elif name.endswith("-end"):
                 resumed = self._outer, False
+        if name in ("solution", "solution-start"):
+            self.links.append(Link(block.argument, False, lines[0]))
         self._read_options(block.options, lines)
         if name == "math":
             self._add([Span("math", f"{block.argument} {block.content}")], lines)
@@ -194,7 +190,11 @@ class PassageReader:
 
     def _read_inline(self, tokens: Sequence[Token], lines: Sequence[Line]) -> None:
         markup = "".join(t.content for t in tokens if t.type == "html_inline")
+        first, links = len(self.passages), list(_links(tokens, lines))
         self._add(list(self._spans(tokens)), lines, markup)
+        self.links += links
+        for passage in self.passages[first:]:
+            passage.links = links
 
     def _spans(self, tokens: Sequence[Token]) -> Iterator[Span]:
         for token in tokens:
@@ -207,6 +207,8 @@ class PassageReader:
                 yield _visible(text)
             elif token.type in ("softbreak", "hardbreak"):
                 yield Span("text", " ")
+            elif role.lower().startswith("eval"):  # a sound one is a placeholder by now
+                yield Span("text", f"{{{role}}}")
             elif role.startswith("cite"):
                 keys = re.findall(r"[\w:.-]+", text)
                 self.citations.update((self._section, key) for key in keys)
@@ -217,29 +219,39 @@ class PassageReader:
 
     def _add(self, spans: list[Span], lines: Sequence[Line], markup: str = "") -> None:
         if any(span.text.strip() for span in spans):
-            place = max(self._cells_read - 1, 0), self._follows_cell
-            self._above = [Passage(spans, lines, *place, self._section, self._is_task)]
+            cell = max(self._cells_read - 1, 0)
+            self._above = [Passage(spans, lines, cell, self._section, self._is_task)]
             self.passages += self._above
+        for setting, text in spans:
+            if setting != "code" and (role := broken_role(text, setting == "math")):
+                self.problems.append(
+                    _line_with(role, lines).problem(
+                        f"{role} would be printed as it stands; a role is {{name}} "
+                        "followed at once by its content between backticks"
+                    )
+                )
         for comment in COMMENT.findall(markup):
-            opening = f"<!--{comment}".partition("\n")[0].strip()
-            line = next((x for x in lines if opening in x.text), lines[0])
-            self._read_mark(comment.strip(), line)
+            line = _line_with(f"<!--{comment}".partition("\n")[0].strip(), lines)
+            mark = read_mark(comment, line)
+            if mark and (mark.work or self._above):
+                self.marked.add(line[:2])
+                if mark.work:
+                    self.quotations.append((self._section, mark))
+                for passage in () if mark.work else self._above:
+                    passage.marks.append(mark)
 
-    def _read_mark(self, comment: str, line: Line) -> None:
-        found = _MARK.fullmatch(comment)
-        if found and found[2]:
-            mark = Mark("quoted", found[3], line, work=found[2])
-            self.quotations.append((self._section, mark))
-        elif found and self._above:
-            for passage in self._above:
-                passage.marks.append(Mark(found[1], " ".join(found[3].split()), line))
-        elif _NEAR_MARK.match(comment):
-            message = (
-                "this mark would do nothing; below its paragraph, write <!-- holds: "
-                "CONDITION -->, <!-- typed: NUMBERS --> or <!-- quoted from KEY: "
-                "NUMBERS -->"
-            )
-            self.problems.append(line.problem(message))
+
+def _links(tokens: Sequence[Token], lines: Sequence[Line]) -> Iterator[Link]:
+    for token in tokens:
+        role = token.meta.get("name")
+        if role in ("ref", "numref", "eq", "doc") or token.type == "link_open":
+            named = token.content.rpartition("<")[2].removesuffix(">").strip()
+            target = str(token.attrs.get("href", named))
+            yield Link(target, role in ("doc", None), _line_with(target, lines))
+
+
+def _line_with(text: str, lines: Sequence[Line]) -> Line:
+    return next((line for line in lines if text in line.text), lines[0])
 
 
 def locate(root: Path, folder: Path, name: str) -> Path:

@@ -33,8 +33,6 @@ class Book:
         Whether the site offers each chapter as a notebook.
     programs : list of str
         Folders of files that chapters call by name, which travel with their notebooks.
-    warm_up : str
-        A script that does the chapters' slow imports once, for many kernels.
     slowest : list of str
         Chapters to start first, until a run has timed them.
     cell_seconds, cell_characters : int
@@ -52,7 +50,6 @@ class Book:
     conventions: Sequence[str] = ()
     notebooks: bool = True
     programs: Sequence[str] = ()
-    warm_up: str = ""
     slowest: Sequence[str] = ()
     cell_seconds: int = 600
     cell_characters: int = 100_000
@@ -100,7 +97,6 @@ class Book:
                 *book.pages,
                 *book.programs,
                 *book.slowest,
-                book.warm_up,
             )
             if not (book.root / name).exists()
         )
@@ -120,14 +116,19 @@ class Book:
         return list(visible_files(self.root, skip | {self.build_folder}))
 
     def watched_files(self) -> list[Path]:
-        names = filter(None, (*self.watch, *self.pins, self.warm_up))
+        names = *self.watch, *self.pins
         return [path for name in names for path in visible_files(self.root / name)]
 
     def short_name(self, chapter: Path) -> str:
-        """Return what a chapter's record and stored run are called."""
+        """Return what a chapter's record and its notebook are called."""
         folder = self.root / self.chapters
-        base = folder if chapter.is_relative_to(folder) else self.root
-        return chapter.relative_to(base).with_suffix("").as_posix()
+        if chapter.is_relative_to(folder):
+            return chapter.relative_to(folder).with_suffix("").as_posix()
+        name = chapter.relative_to(self.root).with_suffix("").as_posix()
+        has_twin = any(
+            (folder / f"{name}{x}").is_file() for x in (".md", chapter.suffix)
+        )
+        return f"outside/{name}" if has_twin else name
 
     def record_path(self, chapter: Path) -> Path:
         return self.root / self.records / f"{self.short_name(chapter)}.ipynb"

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from bookcheck.hold.numbers import numerals
 from bookcheck.problems import Problem
+from bookcheck.source.marks import Mark
 from bookcheck.source.page import Page
-from bookcheck.source.passages import Mark
-from bookcheck.text.numerals import Claim, claims
+from bookcheck.text.claims import Claim, claims
 
 # A MyST substitution, and reStructuredText's include.
 _UNSEEN = re.compile(r"\{\{.*?\}\}|\.\. include::")

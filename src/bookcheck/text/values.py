@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping
 
 from bookcheck.hold.numbers import NUMBER
 from bookcheck.problems import Problem
-from bookcheck.source.page import PLACEHOLDER, Key, Page
+from bookcheck.results import Key
+from bookcheck.source.page import PLACEHOLDER, Page
 from bookcheck.source.passages import Setting
 
 _LATEX_SPECIALS = {
@@ -42,7 +43,7 @@ def filling(page: Page, results: Mapping[Key, str]) -> dict[int, str]:
     """Return the table with which :func:`fill` writes a run's values in."""
     as_written = {ord(at): role for at, (role, _) in page.roles.items()}
     return as_written | {
-        ord(value.placeholder): _escaped(results[value.key], value.setting)
+        ord(value.placeholder): escaped(results[value.key], value.setting)
         for value in page.values
     }
 
@@ -52,7 +53,7 @@ def fill(text: str, table: dict[int, str]) -> str:
     return _OPENS_A_LIST.sub(r"\1\\", text).translate(table)
 
 
-def _escaped(text: str, setting: Setting) -> str:
+def escaped(text: str, setting: Setting) -> str:
     """Write a value so that it stays text where it stands."""
     if setting == "math":
         text = text.translate(str.maketrans(_LATEX_SPECIALS))

@@ -3,7 +3,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-FORMAT_1 = Path(__file__).parents[1] / "format1"
+FORMAT_1, FORMAT_2 = (Path(__file__).parents[1] / f"format{n}" for n in (1, 2))
 
 
 def test_a_chapter_without_a_record_fails(book):
@@ -44,7 +44,7 @@ def test_a_sampled_value_cannot_be_edited_in_the_record(book, recorded):
 
 
 def test_a_later_format_is_refused(book, recorded):
-    book.edit(recorded("1"), '"format": 2', '"format": 3')
+    book.edit(recorded("1"), '"format": 3', '"format": 4')
     assert "a later bookcheck wrote this record" in book.fails("record")
 
 
@@ -58,17 +58,36 @@ def test_format_1_is_carried_forward_with_what_it_contradicts(book):
     assert "earlier format; to carry it forward, run" in book.fails("check")
     # Its sampled numbers, from some other seed, are no contradiction.
     book.edit("tests/recorded/one.ipynb", "sampled 5.006", "sampled 4.991")
-    moved = book.passes("record").partition("Moved:")[2].strip()
+    moved = book.passes("record").partition("Moved:")[2].strip().partition("\n\n")[0]
     assert (
         moved
         == "chapters/one.md:11: after 'Exact': recorded 60.02, now 60.03; it is exact"
     )
-    assert '"format": 2' in book.read("tests/recorded/one.ipynb")
+    assert '"format": 3' in book.read("tests/recorded/one.ipynb")
     book.passes("audit")
 
 
+@pytest.mark.parametrize(("height", "moved"), [("2", False), ("3", True)])
+def test_format_2_is_carried_forward_with_its_figures(book, height, moved):
+    chapter = (FORMAT_2 / "chapter.md").read_text("utf-8")
+    book.write("chapters/one.md", chapter.replace("[1, 2]", f"[1, {height}]"))
+    book.write(
+        "tests/recorded/one.ipynb", (FORMAT_2 / "record.ipynb").read_text("utf-8")
+    )
+    assert "earlier format; to carry it forward, run" in book.fails("check")
+    assert ("MOVED" in book.passes("record")) == moved
+    assert ("awaits review" in book.run("check")[1]) == moved
+
+
+def test_a_conflict_is_named_with_the_side_to_keep(book, recorded):
+    book.edit(recorded("1"), ' "cells"', '<<<<<<< HEAD\n "cells"')
+    said = book.fails("record")
+    assert "one.ipynb:2: this record has a merge conflict" in said
+    assert "git checkout --ours" in said
+
+
 @pytest.mark.parametrize("command", ["check", "record"])
-@pytest.mark.parametrize("text", ["", "[]", "{}", '{"cells": 3}', "<<<<<<< HEAD\n{"])
+@pytest.mark.parametrize("text", ["", "[]", "{}", '{"cells": 3}'])
 def test_a_corrupt_record_is_named_and_kept(book, recorded, command, text):
     record = book.write(recorded("1"), text)
     assert "one.ipynb:1: this record is corrupt" in book.fails(command)

@@ -1,5 +1,6 @@
 """The rule's boundaries, as literal values, so that loosening it fails here."""
 
+import numpy as np
 import pytest
 
 from bookcheck.hold.rule import differences, measure
@@ -17,6 +18,33 @@ def passes(runs, text):
 )
 def test_a_sampled_number_may_move_by_ten_sds_and_a_unit(now, verdict):
     assert passes(TWELVE, now) == verdict
+
+
+@pytest.mark.parametrize("size", [1e-12, -1e-12, 1e20])
+def test_a_number_that_varies_by_factors_is_held_by_factors(size):
+    rng, false_alarms = np.random.default_rng(1), 0
+    for _ in range(200):
+        *runs, now = (f"{p:.1e}" for p in size * rng.lognormal(0, 1, 13))
+        false_alarms += not passes(runs, now)
+        for wrong in (size * 1e-9, size * 1e9, -size, 0):
+            assert not passes(runs, f"{wrong:.1e}")
+    assert false_alarms == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "unrounded", "now", "verdict"),
+    [
+        ("1.00", [[1.004], [1.002]], "1.01", True),
+        ("1.00", [[1.004], [1.002]], "1.02", False),
+        ("48%", [[0.482], [0.484]], "49%", True),
+        ("0.1", [[0.101], [0.103]], "0.19", False),
+        ("60.02", [[60.0223, 1.004], [60.0223, 1.002]], "60.03", False),
+        ("0.85 0.85", [[0.849, 0.851], [0.849, 0.852]], "0.86 0.85", False),
+        ("0.25 0.25", [[0.25, 0.251], [0.25, 0.252]], "0.26 0.25", False),
+    ],
+)
+def test_only_a_digit_with_draws_behind_it_may_flip(text, unrounded, now, verdict):
+    assert (not any(differences(measure([text] * 12, unrounded), now))) == verdict
 
 
 def test_an_exact_number_stays_exact_beside_a_sampled_one():

@@ -1,7 +1,9 @@
 """What a real kernel shows, beside what Jupyter's does."""
 
+import re
 import subprocess
 import sys
+import time
 
 import nbformat
 import pytest
@@ -24,10 +26,10 @@ AS_IN_JUPYTER = {
 }
 
 
-def run(book, *cells, text="", seeds=(0,)):
+def run(book, *cells, text="", seeds=(0,), with_evidence=False):
     page = book.page(*cells, text=text)
     with Pool(Book.find(book.root), [page]) as pool:
-        return pool.run(page, seeds)
+        return pool.run(page, seeds, with_evidence)
 
 
 def texts(outputs):
@@ -104,6 +106,9 @@ def test_warnings_and_machine_details_cannot_be_recorded(book):
         "object()",
         "import os; os.getcwd()",
         "import matplotlib.pyplot as plt; plt.subplots();",
+        "plt.plot([1, 2]); plt.ylabel('Score')",
+        "import pandas as pd; pd.DataFrame({'a': [1, None], 'b': [2, None]})",
+        "pd.DataFrame({'a': [1, None], 'b': [2, 3]})",
     )
     said = book.fails("record")
     assert "one.md:12" not in said
@@ -112,7 +117,36 @@ def test_warnings_and_machine_details_cannot_be_recorded(book):
     assert "one.md:27: shows the memory address" in said
     assert "one.md:31: shows a path" in said
     assert "one.md:35: this figure has empty axes" in said
+    assert "one.md:39: shows \"Text(0, 0.5, 'Score')" in said
+    assert "one.md:43: a row of this table is all NaN" in said
+    assert "one.md:47" not in said
     assert not (book.root / "tests").exists()
+
+
+def test_the_numbers_behind_rounded_digits_are_noted(book):
+    [ours] = run(
+        book,
+        "import numpy as np, pandas as pd\nformat = 1.25\nprint(f'{format:>{6}.1f}')",
+        "print(round(2.25), np.round(np.array([3.25])), pd.Series([4.25]).round())",
+        "pd.DataFrame({'a': [5.25]})",
+        text="{eval}`f'{format + 5:.0f}'`",
+        with_evidence=True,
+    )
+    assert texts(ours.outputs[0]) == ["   1.2"]
+    noted = [set(found.unrounded) for found in ours.evidence.values()]
+    expected = [{1.25}, {2.25, 3.25, 4.25}, {5.25}, {6.25}]
+    assert all(map(set.issubset, expected, noted))
+
+
+@pytest.mark.parametrize("form", ["summary", "summary2"])
+def test_a_statsmodels_summary_is_held_without_its_date(form):
+    import statsmodels.api as sm
+
+    summary = getattr(sm.OLS([1, 3, 2, 5] * 6, [*range(24)]).fit(), form)()
+    for data in ({"text/plain": str(summary)}, {"text/html": summary._repr_html_()}):
+        _, text = as_text(nbformat.v4.new_output("display_data", data))
+        assert "(that of the run)" in text
+        assert not re.search(rf"\b{time.strftime('%Y')}\b|\d\d:\d\d", text)
 
 
 def test_a_kernel_starts_although_its_port_was_taken(tmp_path):

@@ -12,10 +12,9 @@ import pytest
 
 RECORD = "tests/recorded/one.ipynb"
 EMPTY_RECORD = '{"cells": [], "metadata": {}}'
-# The first run of a record is never a warm one, so what follows is left to the second.
 NOTE_PID = (
-    "import os, time; print(1)\nif os.environ['BOOK_SEED'] != '0':\n"
-    "  with open('../pid', 'w') as f: f.write(str(os.getpid()))\n  "
+    "import os, time; print(1)\nwith open('../pid', 'w') as f:\n"
+    "  f.write(str(os.getpid()))\n"
 )
 # A suite that runs as a background job would hand on its deafness to Ctrl-C.
 HEAR_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
@@ -24,14 +23,6 @@ COMMAND = [
     "-c",
     f"{HEAR_CTRL_C}; from bookcheck.cli import main; exit(main())",
 ]
-
-
-@pytest.fixture(params=["afresh", "warm"])
-def launch(request, book, monkeypatch):
-    """Return settings under which the second run is started one way or the other."""
-    monkeypatch.setenv("BOOK_CORES", "1")
-    book.write("warm.py", "")
-    return 'warm_up = "warm.py"\n' * (request.param == "warm")
 
 
 def kernel_is_gone(book):
@@ -55,11 +46,11 @@ def kernel_is_gone(book):
         ("while True: print('x' * 99)", "", "one.md:11: this cell printed more than"),
     ],
 )
-def test_a_cell_that_does_not_finish_loses_nothing(book, launch, code, settings, said):
+def test_a_cell_that_does_not_finish_loses_nothing(book, code, settings, said):
     record = book.write(RECORD, EMPTY_RECORD)
     before = record.read_bytes()
-    book.configure(launch + settings)
-    book.chapter(NOTE_PID + code, "assert os.environ['BOOK_SEED'] == '0'")
+    book.configure(settings)
+    book.chapter(NOTE_PID + code, "assert False")
     message = book.fails("record")
     assert said in message
     assert message.count("one.md:") == 1
@@ -68,8 +59,7 @@ def test_a_cell_that_does_not_finish_loses_nothing(book, launch, code, settings,
 
 
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
-def test_however_a_run_ends_it_leaves_no_kernel_and_loses_nothing(book, launch, ending):
-    book.configure(launch)
+def test_however_a_run_ends_it_leaves_no_kernel_and_loses_nothing(book, ending):
     record = book.write(RECORD, EMPTY_RECORD)
     book.chapter(NOTE_PID + "time.sleep(600)")
     with subprocess.Popen(

@@ -94,6 +94,15 @@ def test_a_run_depends_on_whatever_python_opened(book):
         assert is_reused(book)
 
 
+def test_a_run_depends_on_a_file_outside_the_book(book, tmp_path):
+    (tmp_path / "outside.txt").write_text("0.04")
+    book.chapter(f"print(open({str(tmp_path / 'outside.txt')!r}).read())")
+    book.passes("record", "--quick")
+    remember_record(book)
+    (tmp_path / "outside.txt").write_text("0.12")
+    assert not is_reused(book)
+
+
 def test_a_run_stands_only_while_the_files_that_it_wrote_do(book):
     book.chapter(
         "import os, pathlib\npathlib.Path('a.svg').write_text(str(os.getpid()));"

@@ -40,7 +40,7 @@ def test_broken_front_matter_is_named(book):
         ("# NBVAL_SKIP\n1", "remove the NBVAL_SKIP marker"),
         (":tags: [nbval-ignore-output]\n1", "remove the nbval-ignore marker"),
         (":tags: [raises-exception]\n1", "remove the raises-exception marker"),
-        (":tolerance: 0.1\n1", "remove `tolerance`"),
+        ("x = (", "line 1 of this cell is not Python"),
         (":warns: ''\n1", "give a fragment"),
         ("---\ntags: [a\n---\n1", "metadata is broken"),
     ],
@@ -85,8 +85,9 @@ def test_any_format_of_jupytext_is_read_with_its_lines(book, seeds, form):
     book.write(name, jupytext.writes(notebook, fmt=form))
     book.write("chapters/module.py", "print(12)")
     line = next(n for n, x in enumerate(book.read(name).split("\n"), 1) if "t 12" in x)
-    assert f"\n{name}:{line}: 12 is not held" in book.fails("record")
+    assert book.fails("record").startswith(f"{name}:{line}: 12 is not held")
     book.configure("text = false")
+    book.passes("record")
     assert "[1/1] one: ok" in book.passes("check")
 
 

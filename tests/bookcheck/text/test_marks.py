@@ -72,11 +72,54 @@ def test_the_four_remedies_are_given(problems):
 
 
 @pytest.mark.parametrize(
-    "mark", ["hold: x", "Holds: x", "holds x", "holds:", "quoted: 1"]
+    "mark",
+    [
+        *(f"<!-- {x} -->" for x in ("hold: x", "Holds: x", "holds x", "holds:")),
+        "<!-- quoted: 1 -->",
+        "<!-- holds: a > b ->",
+        "more <!-- holds: a > b",
+        "<!— holds: a > b —>",
+        "<!--- holds: a > b --->",
+        "<-- holds: a > b -->",
+        "<!-- see above. holds: a > b -->",
+        "% holds: a > b",
+        "$x <!-- holds: a > b -->$",
+        "| a |\n|---|\n| b | <!-- holds: a > b -->",
+    ],
 )
-def test_a_misspelt_mark_is_refused(problems, mark):
-    with pytest.raises(BookError, match="15: this mark would do nothing"):
-        problems(f"Words.\n<!-- {mark} -->")
+def test_a_mistyped_mark_is_refused(problems, mark):
+    line = 15 + mark.count("\n")
+    with pytest.raises(BookError, match=f"{line}: this mark would do nothing"):
+        problems(f"Words.\n{mark}")
+
+
+@pytest.mark.parametrize("rest", ["", "\n\nHidden.\n<!-- holds: x -->"])
+@pytest.mark.parametrize("comment", ["<!-- a note", "<!-- holds: a > b ->"])
+def test_a_comment_that_does_not_end_is_refused(problems, comment, rest):
+    with pytest.raises(BookError, match="15: this comment would hide what follows"):
+        problems(f"Words.\n{comment}{rest}")
+
+
+@pytest.mark.parametrize(
+    "role",
+    [
+        "{eval} `a`",
+        "{eval}a",
+        "{eval}`a",
+        "{Eval}`a`",
+        "{ eval }`a`",
+        "${eval} `a`$",
+        "{ref} `a`",
+    ],
+)
+def test_a_broken_role_is_refused(problems, role):
+    with pytest.raises(BookError, match=r"15: .* would be printed as it stands"):
+        problems(f"Words\nand {role}.")
+
+
+def test_marks_and_roles_may_be_shown_as_code(problems):
+    shown = "`<!-- holds: x`, ``{eval} `a` ``\n\n```text\n% holds: x\n<!-- a\n```"
+    assert problems(shown) == []
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""The chapters as plain notebooks, and a reader's folder of them."""

@@ -1,1 +1,0 @@
-"""Publishing what was checked: the site, the notebooks and the PDF."""

@@ -1,0 +1,71 @@
+"""What one run of a chapter gives: ``run/`` makes it, and ``hold/`` judges it.
+
+A chapter's kernel imports this too, so it imports next to nothing.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+# A figure's description travels with its picture, as one more form of the output.
+FIGURE_TYPE = "text/x-bookcheck-figure"
+EMPTY = "(nothing drawn)"
+NO_POINTS = "(no points in some runs)"
+# Precedes a number that no reader sees, whose last digit may vary with the CPU.
+APPROXIMATE = "≈"
+
+
+class Key(NamedTuple):
+    """Names an "output", "figure", "value" or "condition" of one code cell.
+
+    ``name`` is an expression, or a position among the cell's outputs.
+    """
+
+    cell: int
+    kind: str
+    name: str
+
+    @property
+    def origin(self) -> "Key":
+        """The code that gave it. All of a cell's outputs have the same."""
+        return self._replace(name="") if self.kind == "output" else self
+
+
+class Evidence(NamedTuple):
+    """What lies behind the digits that a cell or an expression shows.
+
+    Attributes
+    ----------
+    witness : str
+        A digest of the objects that its code names.
+    unrounded : list of float
+        The numbers that it rounded or formatted.
+    """
+
+    witness: str = ""
+    unrounded: list[float] = []  # noqa: RUF012 (never changed)
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run of a chapter.
+
+    Attributes
+    ----------
+    sources, outputs : list
+        Each cell's code, and what stands below it.
+    results : dict
+        The text of each value and condition.
+    reads : dict
+        The digest of each file, as it was when Python opened it or as the run left it.
+    evidence : dict
+        If it was asked for, by the origin of each output, value and condition.
+    """
+
+    seed: int
+    seconds: float
+    sources: list[str]
+    outputs: list[list[Any]]
+    results: dict[Key, str]
+    reads: dict[str, str | None]
+    writes: list[str]
+    evidence: dict[Key, Evidence] = field(default_factory=dict)

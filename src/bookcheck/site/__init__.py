@@ -1,0 +1,1 @@
+"""The site: the snapshot, rendering, the preview, the review and the PDF."""

@@ -1,0 +1,110 @@
+"""Replacing the site with a new rendering, and knowing how much of that is needed."""
+
+import json
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from filelock import FileLock
+
+from book_variables import seed_shift
+from bookcheck import current
+from bookcheck.disk import digest, visible_files
+from bookcheck.site.render import render, waiting_renderer
+from bookcheck.source.settings import Book
+
+
+class _Stamp(NamedTuple):
+    """What a site was made from.
+
+    Attributes
+    ----------
+    setting : str
+        The digest of the tools, the seed and the chosen chapters.
+    inputs, products : dict
+        The state of the book's files, and of the site's and Sphinx's own.
+    reads : dict
+        For each page's source, the digest of each file that its text or run read.
+    layout : list
+        What the pages show of one another.
+    """
+
+    setting: str
+    inputs: current.States
+    products: current.States
+    reads: dict[str, dict[str, str | None]]
+    layout: Sequence[Any]
+
+    @classmethod
+    def read(cls, path: Path) -> Self | None:
+        try:
+            return cls(*json.loads(path.read_bytes()))
+        except (FileNotFoundError, TypeError, ValueError):
+            return None
+
+    def edited_pages(self, now: Self) -> list[Path] | None:
+        """List the pages that were saved since, or None if anything else changed."""
+        edited = current.saved_between(self.inputs, now.inputs)
+        is_all = (
+            (self.setting, self.products) == (now.setting, now.products)
+            and edited <= self.reads.keys() & now.inputs.keys()
+            and all({*current.changed(x)} <= {page} for page, x in self.reads.items())
+        )
+        return sorted(map(Path, edited)) if is_all else None
+
+
+def build(book: Book, chosen: Sequence[Path] = ()) -> None:
+    """Publish the book to ``_build/html``, or some chapters to ``_build/preview``."""
+    site = site_folder(book, chosen)
+    work, stamp = (book.work_folder / f"{site.name}{end}" for end in ("", ".stamp"))
+
+    def products() -> current.States:
+        folders = site, work / "source", work / "_build", work / "_build/.doctrees"
+        return current.states(p for folder in folders for p in visible_files(folder))
+
+    with FileLock(book.work_folder / f"{site.name}.lock"):
+        setting = digest([current.tools(), seed_shift(), *map(Path.resolve, chosen)])
+        now = _Stamp(setting, current.site_inputs(book), products(), {}, ())
+        last = _Stamp.read(stamp) or now._replace(setting="")
+        if (edited := last.edited_pages(now)) != []:
+            with waiting_renderer(work, is_strict=not chosen) as renderer:
+                # Imported late: it takes longer than finding that nothing changed.
+                from bookcheck.site.snapshot import reword_snapshot, take_snapshot
+
+                quick = edited and reword_snapshot(
+                    book, work, chosen, edited, last.layout
+                )
+                reads, layout = quick or take_snapshot(book, work, chosen)
+                replace_site(site, render(renderer, book.root, work))
+            reads = (last.reads if quick else {}) | reads
+            last = now._replace(products=products(), reads=reads, layout=layout)
+            stamp.write_text(json.dumps(last))
+    drafts = (path for path in map(Path, last.reads) if _is_chosen(path, chosen))
+    start = next(drafts, book.root / "index").relative_to(book.root)
+    address = os.path.relpath(site / start.with_suffix(".html"))
+    print(f"The {'preview' if chosen else 'book'} is at {address}")
+
+
+def site_folder(book: Book, chosen: Sequence[Path]) -> Path:
+    return book.build_folder / ("preview" if chosen else "html")
+
+
+def replace_site(site: Path, rendered: Path) -> None:
+    """Put a whole new folder in the site's place."""
+    new, old = (site.with_name(f".{site.name}-{age}") for age in ("new", "old"))
+    try:
+        for leftover in (new, old):
+            shutil.rmtree(leftover, ignore_errors=True)
+        shutil.copytree(rendered, new)
+        if site.exists():
+            site.rename(old)
+        new.rename(site)
+    finally:
+        for leftover in (new, old):
+            shutil.rmtree(leftover, ignore_errors=True)
+
+
+def _is_chosen(path: Path, chosen: Sequence[Path]) -> bool:
+    return any(path.is_relative_to(wanted.resolve()) for wanted in chosen)

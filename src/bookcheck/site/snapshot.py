@@ -1,0 +1,171 @@
+"""A checked copy of the book's sources, which is all that Sphinx is shown."""
+
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from bookcheck.checking import Checked, read_recorded, run_against_records
+from bookcheck.current import changed
+from bookcheck.disk import read_text, write_if_changed
+from bookcheck.notebooks.export import Exporter, unexportable
+from bookcheck.notebooks.stamps import as_download
+from bookcheck.problems import BookError, Problem, raise_if_any
+from bookcheck.results import Run
+from bookcheck.run.environment import unmet_pins
+from bookcheck.run.stored import StoredRuns
+from bookcheck.site.layout import Layout
+from bookcheck.site.pages import stand_in, write_page
+from bookcheck.site.render import DOWNLOADS
+from bookcheck.source.cells import is_notebook
+from bookcheck.source.contents import Contents
+from bookcheck.source.page import Page, conflict_markers
+from bookcheck.source.settings import Book
+
+
+class Snapshot(NamedTuple):
+    """``reads`` gives each page the digests of the files that its text and run read."""
+
+    reads: dict[str, dict[str, str | None]]
+    layout: Layout
+
+
+def take_snapshot(book: Book, folder: Path, chosen: Sequence[Path] = ()) -> Snapshot:
+    """Check a book, empty ``folder``, and write what passed into its ``source``.
+
+    With ``chosen`` chapters, the others are left empty.
+    """
+    raise_if_any(p for name in book.pins for p in unmet_pins(book.root / name))
+    stored = StoredRuns(book)
+    checked, problems = read_recorded(book, chosen, accept_quick=bool(chosen))
+    files = other_files(checked.contents)
+    problems += _unpublishable(checked, files, chosen)
+    raise_if_any([*problems, *unexportable(checked.contents)])
+    run_against_records(checked, stored, reuse=True)
+    # A page may show a picture that its code saved.
+    written = {
+        path: run.reads[path] for run in checked.runs.values() for path in run.writes
+    }
+    files = other_files(checked.contents) if written else files
+    raise_if_any(
+        Problem(Path(path), 1, "another run has written over this file")
+        for path in changed(written)
+    )
+    exporter = Exporter(checked.contents) if book.notebooks and not chosen else None
+    files |= _downloads(exporter, checked)
+    shutil.rmtree(folder, ignore_errors=True)
+    write_snapshot(checked.contents, checked.runs, files, folder)
+    layout = Layout({}, {}, exporter.targets.labels if exporter else {})
+    return Snapshot(_reads(checked), layout.with_pages(checked))
+
+
+def reword_snapshot(
+    book: Book,
+    folder: Path,
+    chosen: Sequence[Path],
+    edited: Sequence[Path],
+    stored_layout: Sequence[Any],
+) -> Snapshot | None:
+    """Check and renew only the ``edited`` pages, if only their wording has changed.
+
+    The caller vouches that nothing else has changed since the snapshot was taken. What
+    is wrong is left for a whole snapshot to find, since other chapters may bear on it.
+    """
+    last, stored = Layout(*stored_layout), StoredRuns(book)
+    try:
+        checked, problems = read_recorded(book, chosen, bool(chosen), edited)
+        raise_if_any([*problems, *_unpublishable(checked, {}, chosen)])
+        if not checked.contents.paths.issuperset(edited) or checked.reuse(stored):
+            return None
+        is_exported = book.notebooks and not chosen
+        exporter = Exporter(checked.contents, last.labels) if is_exported else None
+        raise_if_any(() if exporter else unexportable(checked.contents))
+        downloads = _downloads(exporter, checked)
+    except BookError:
+        return None
+    layout = last.with_pages(checked)
+    # With its first picture, a notebook becomes an archive.
+    is_renamed = not all((folder / "source" / name).is_file() for name in downloads)
+    if is_renamed or layout.outlines != last.outlines:
+        return None
+    _write(checked.contents, checked.runs, downloads, folder)
+    return Snapshot(_reads(checked), layout)
+
+
+def write_snapshot(
+    contents: Contents, runs: Mapping[Page, Run], files: dict[str, bytes], folder: Path
+) -> None:
+    """Write the pages that were read, and a stand-in for each of the others."""
+    for path in contents.listed.keys() - contents.paths:
+        name = path.relative_to(contents.book.root).with_suffix(".md").as_posix()
+        files = files | {name: stand_in(path).encode()}
+    _write(contents, runs, files, folder)
+
+
+def _write(
+    contents: Contents, runs: Mapping[Page, Run], files: dict[str, bytes], folder: Path
+) -> None:
+    for name, content in files.items():
+        write_if_changed(folder / "source" / name, content)
+    for page in (page for page in contents.pages if page.path in contents.listed):
+        write_page(page, runs.get(page), folder / "source")
+
+
+def _reads(checked: Checked) -> dict[str, dict[str, str | None]]:
+    return {
+        str(page.path): {str(path): was for path, was in page.sources.items()}
+        | (checked.runs[page].reads if page in checked.runs else {})
+        for page in checked.contents.pages
+    }
+
+
+def other_files(contents: Contents) -> dict[str, bytes]:
+    book = contents.book
+    pages = {path.with_suffix("") for path in contents.listed}
+    files = {
+        path.relative_to(book.root).as_posix(): path.read_bytes()
+        for path in book.files()
+        if path.with_suffix("") not in pages or not _is_source(path)
+    }
+    path = book.root / "_config.yml"
+    try:
+        config = yaml.safe_load(read_text(path) if path.is_file() else "") or {}
+    except yaml.YAMLError as error:
+        raise BookError(Problem(path, 1, f"broken settings: {error}")) from None
+    sphinx = config["sphinx"] = config.get("sphinx") or {}
+    sphinx["extra_extensions"] = [
+        *(sphinx.get("extra_extensions") or []),
+        "bookcheck.sphinx",
+    ]
+    return files | {"_config.yml": yaml.safe_dump(config).encode()}
+
+
+def _is_source(path: Path) -> bool:
+    return path.suffix in (".md", ".rst") or is_notebook(path)
+
+
+def _unpublishable(
+    checked: Checked, files: dict[str, bytes], chosen: Sequence[Path]
+) -> Iterator[Problem]:
+    contents, book = checked.contents, checked.contents.book
+    if not contents.listed:
+        yield Problem(book.root / "_toc.yml", 1, "the site needs a table of contents")
+        return
+    yield from contents.unlisted(contents.chapters)
+    yield from () if chosen else checked.unreviewed()
+    for page in contents.pages:  # Sphinx reads these files for itself
+        for path in changed({x: page.sources[x] for x in page.prose.shown_files}):
+            yield Problem(path, 1, "this changed while it was checked; build again")
+    for name, content in files.items():
+        yield from conflict_markers(book.root / name, content.decode(errors="replace"))
+
+
+def _downloads(exporter: Exporter | None, checked: Checked) -> dict[str, bytes]:
+    downloads = {}
+    if exporter:
+        for page in exporter.filenames:
+            name, content = as_download(exporter.notebook(page, checked.records[page]))
+            downloads[f"{DOWNLOADS}/{page.name}/{name}"] = content
+    return downloads
