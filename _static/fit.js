@@ -76,4 +76,4 @@ addEventListener("load", async () => {
 });
 
 // The PDF keeps only the scripts that listen for this.
-addEventListener("beforeprint", fitFormulas);
+addEventListener("bookcheck:print", fitFormulas);

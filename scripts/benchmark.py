@@ -1,10 +1,12 @@
 """Time what users call, beside the stock tools, in a fresh clone of HEAD.
 
-It takes about 70 minutes on two cores of Linux, and needs the machine to itself.
+It takes about 70 minutes on two cores of Linux, and needs the machine to itself. Name
+some groups, such as `whole_book building`, to time only those after the set-up.
 """
 
 import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -14,25 +16,31 @@ from book_variables import cores
 from psybayes.locations import book_folder
 
 GROUPS = (
-    studying.first_use,
     studying.commands,
     reading.phone,
     scaling.growth,
     checks.whole_book,
+    checks.compiling,
+    checks.tests,
     authoring.recording,
-    authoring.building,  # last, since it adds chapters
+    authoring.building,
+    authoring.printing,
+    authoring.many_chapters,  # last, since it adds chapters
 )
 
 
 def main() -> None:
-    print(f"{cores()} cores.\n\n| Work | Measured | Baseline | Target, at most |")
-    print("|---|---|---|---|")
+    groups = {group.__name__: group for group in GROUPS}
+    chosen = sys.argv[1:] or list(groups)
+    if unknown := set(chosen) - groups.keys():
+        sys.exit(f"there is no group {min(unknown)}; choose from {', '.join(groups)}")
+    print(f"{cores()} cores.\n\n| Work | Measured | Baseline |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         scratch, clone = Path(folder), Path(folder, "book")
         os.environ["PSYBAYES_CACHE"] = str(scratch / "stan")
         os.environ["PYTENSOR_FLAGS"] = f"base_compiledir={scratch / 'pytensor'}"
         subprocess.run(["git", "clone", "-q", book_folder(), clone], check=True)
-        for group in GROUPS:
+        for group in (studying.first_use, *map(groups.__getitem__, chosen)):
             for row in group(clone, scratch):
                 print(f"| {' | '.join(row)} |", flush=True)
 

@@ -1,7 +1,7 @@
-"""The sources' figures and their exact values, which no new record can change."""
+"""The sources' figures and their exact values, from the library alone.
 
-import re
-from pathlib import Path
+That a chapter shows them is held by its own conditions, which go with its data.
+"""
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,6 @@ from scipy import optimize, stats
 from scipy.special import logsumexp, softmax
 
 import psybayes as pb
-from bookcheck.hold.numbers import numerals
-from bookcheck.hold.records import read_record
 
 PRIOR = stats.beta(4, 6)
 POSTERIOR = pb.beta_binomial(PRIOR, successes=14, trials=100)
@@ -23,84 +21,6 @@ EMOTIONS = {
     "angry": (0.1296, 0.0453, 0.0478, 0.2195),
     "neutral": (0.2778, 0.0604, 0.1629, 0.3973),
 }
-# What the chapters must show while they keep the published examples.
-PRINTED = [
-    ("probability", "0.34 0.66 0.8 0.6"),
-    ("likelihood", "1.4341 0.5725 0.3737 0.0792 0.9349 0.2289 0.9297"),
-    ("estimation", "0.5725 0.5552 0.0768 0.0415 0.8743"),
-    ("mcmc", "0.1636 0.0994 0.2301"),
-    ("posterior-summaries", "0.1636 0.0994 0.2301 0.8490 54.128 60.02 0.2217"),
-    ("bayes-factors", "9.309 0.1074"),
-    ("categorical", " ".join(str(x) for row in EMOTIONS.values() for x in row)),
-    ("regression", "40.9 55.7 4.062 17.26"),
-    ("binary-and-ordinal", "597 0.2743 0.0421"),
-    ("markov", "70 91 71 29 191 119 9 51 264"),
-    ("hierarchical", "4.397 3.598"),
-    ("formulas", "0.041 0.396 0.627 0.354"),
-    ("counts-and-times", "2404 146.1 0.165 0.041 0.166 4352.6 3105.5 3100.5 3060.9"),
-    ("counts-and-times", "0.249 0.2439"),
-    ("entropy", "3.321928 0.6109 0.8188 1.714421 2.397895 2.407568 3.135494"),
-    ("kl-divergence", "0.0401 1.1395 2.6158 0.3181 0.8069 0.0198"),
-    ("signal-detection", "863 1108 381 739 0.7294 0.4037 67"),
-    ("measurement", "0.8133 0.431 0.704"),
-    ("mixtures", "0.74 24.80 46.45 6.54 7.06 373.67 379.65"),
-    ("learning", "9.84 1.47 4.97 8.42"),
-    ("causes", "0.241 0.181"),
-    ("planning", "0.433 0.170 0.431 0.823 81 1273"),
-    ("reproduction", "0.6108643 0.8188085 54.128 60.0223"),
-]
-SAMPLED = [
-    ("posterior-summaries", "Our draws:", 60.0223),
-    ("posterior-summaries", "theta |", 18 / 110),
-    *(("categorical", f"theta[{name}] |", row[0]) for name, row in EMOTIONS.items()),
-]
-# A posterior mean, after the nth occurrence of its label, against an answer that owes
-# nothing to a sampler. Maximum likelihood has no prior, so it is allowed half an SE.
-NEAR = [
-    # Laplace's approximation, in which people have no slopes.
-    ("formulas", "\ndo |", 1, -0.707, 0.152 / 2),
-    ("formulas", "behaviour[scold] |", 1, -1.060, 0.152 / 2),
-    ("formulas", "behaviour[shout] |", 1, -2.104, 0.152 / 2),
-    ("formulas", "blame[self] |", 1, -1.054, 0.152 / 2),
-    # Maximum likelihood.
-    ("counts-and-times", "\nboy |", 2, 0.1649, 0.0408 / 2),
-    ("counts-and-times", "\nboy |", 3, 0.1649, 0.1656 / 2),
-    ("signal-detection", "\ndelta |", 1, 0.6685, 0.0531 / 2),
-    ("signal-detection", "\ndelta |", 2, 0.8266, 0.076 / 2),
-    ("signal-detection", "\nsigma |", 1, 1.242, 0.075 / 2),
-    ("signal-detection", "\nthreshold |", 1, 47.23, 0.4 / 2),
-    ("signal-detection", "\nscale |", 1, 1.07, 0.18 / 2),
-    ("signal-detection", "\nlapse |", 1, 0.043, 0.009 / 2),
-    ("measurement", "loading[angry] |", 1, 1.287, 0.028 / 2),
-    ("measurement", "loading[blue] |", 1, 0.872, 0.03 / 2),
-    ("measurement", "Omega:", 1, 0.8128, 0.006 / 2),
-    ("measurement", "a[Q1] |", 1, 0.826, 0.2 / 2),
-    ("measurement", "a[Q5] |", 1, 0.657, 0.2 / 2),
-    ("measurement", "a[0] |", 1, 0.755, 0.069 / 2),
-    ("causes", "\nfront |", 2, 0.4765, 0.2357 / 2),
-    ("causes", "\ninfluence |", 1, 0.5064, 0.0970 / 2),
-    ("causes", "\nindirect |", 1, 0.2413, 0.1312 / 2),
-    ("causes", "no indirect effect:", 1, 0.430, 0.074 / 2),
-    # Quadrature under the same priors, so only Monte Carlo error is allowed.
-    ("signal-detection", "\nd' |", 1, 0.7284, 0.002),
-    ("planning", "\nmu |", 1, 0.0704, 0.003),
-    ("planning", "\ntau |", 1, 0.074, 0.004),
-    ("learning", "Stan:", 1, 0.440, 0.01),
-    # The values that made the simulated data, within two posterior SDs.
-    ("mixtures", "\nguessing |", 1, 0.25, 2 * 0.033),
-    ("mixtures", "\npsi |", 1, 0.7, 2 * 0.03),
-    ("learning", "mu[alpha] |", 1, -0.7, 2 * 0.2),
-    ("learning", "mu[beta] |", 1, -1.2, 2 * 0.17),
-]
-
-
-def shown_by(chapter):
-    record = read_record(Path(__file__).parent / f"recorded/{chapter}.ipynb")
-    return [entry for key, entry in record.entries.items() if key.kind != "figure"]
-
-
-def printed_by(chapter):
-    return "\n".join(entry.text for entry in shown_by(chapter))
 
 
 def rounded(values, digits):
@@ -159,30 +79,6 @@ def test_estimation():
     assert round(posterior.variance.mean(), 4) == 0.8743
 
 
-@pytest.mark.parametrize(("chapter", "figures"), PRINTED)
-def test_a_chapter_prints_its_figures(chapter, figures):
-    printed = set(re.findall(r"\d+(?:\.\d+)?", printed_by(chapter)))
-    assert set(figures.split()) - printed == set()
-
-
-@pytest.mark.parametrize(("chapter", "label", "exact"), SAMPLED)
-def test_a_measured_estimate_is_near_the_exact_answer(chapter, label, exact):
-    entries = [entry for entry in shown_by(chapter) if label in entry.text]
-    assert entries
-    for entry in entries:
-        position = len(numerals(entry.text.partition(label)[0]))
-        mean, sd, unit = map(float, entry.spreads[position])
-        assert mean == pytest.approx(exact, abs=5 * sd / entry.runs**0.5 + unit / 2)
-
-
-@pytest.mark.parametrize(("chapter", "label", "nth", "reference", "within"), NEAR)
-def test_a_posterior_mean_is_near_another_methods_answer(
-    chapter, label, nth, reference, within
-):
-    mean = re.match(r"\s*(-?[\d.]+)", printed_by(chapter).split(label)[nth])[1]
-    assert float(mean) == pytest.approx(reference, abs=within)
-
-
 def test_the_shifted_times_are_near_maximum_likelihood():
     trials = pb.load_food_ratings()
     design = pd.get_dummies(trials["person"], dtype=float)
@@ -222,8 +118,3 @@ def test_the_mixture_is_that_of_reweighted_draws_from_its_prior():
     ]:
         mean, _, sd = printed.split(f"\n{label} |")[1].split()[:3]
         assert float(mean) == pytest.approx(weights @ draws, abs=float(sd) / 8)
-
-
-def test_no_source_figure_is_left_unexplained():
-    assert "identical" in printed_by("reproduction")
-    assert "differs" not in printed_by("reproduction")

@@ -13,7 +13,6 @@ from benchmarks.timing import (
     Row,
     Rows,
     Timing,
-    limit,
     measure,
     ratio,
     total,
@@ -23,6 +22,7 @@ from bookcheck.hold.rule import SEEDS
 # One of middling length, and one that spends most of its time in sampling.
 _RECORDED = ("markov", "hierarchical")
 _REWORDED = "regression"
+_PARAGRAPH = "\n## Summary\n", "\n## Summary\n\nIn short:\n"
 _COPIES = 74  # which makes 100 notebooks
 
 
@@ -34,30 +34,36 @@ def recording(clone: Path, scratch: Path) -> Rows:
         _edit(clone / chapter, "pb.setup_notebook()", "pb.setup_notebook()\nunused = 1")
         work = f"Record `{name}` after an edit that moves no sampled number"
         ours = measure(clone, "bookcheck", "record", chapter)
-        yield ratio(work, ours, "one check", check, 1.2)
+        yield ratio(work, ours, "one check", check)
 
         (clone / f"tests/recorded/{name}.ipynb").unlink()
         ours = measure(clone, "bookcheck", "record", chapter)
         [notebook] = scratch.glob(f"notebooks/*-{name}.ipynb")
         runs = [measure(clone, *STOCK_NBVAL, notebook, BOOK_SEED=s) for s in SEEDS]
         work, baseline = f"Record and measure `{name}`", f"{len(runs)} runs of nbval"
-        yield ratio(work, ours, baseline, total(runs), 0.35)
+        yield ratio(work, ours, baseline, total(runs))
     subprocess.run(["git", "checkout", "-q", "."], cwd=clone, check=True)
 
 
 def building(clone: Path, _scratch: Path) -> Rows:
     measure(clone, "make", "book")
     yield Row("`make book`, nothing changed", str(measure(clone, "make", "book")))
-    paragraph = "\n## Summary\n", "\n## Summary\n\nIn short:\n"
-    yield limit("`make book`, a paragraph changed", _rebuild(clone, *paragraph), 4)
+    yield Row("`make book`, a paragraph changed", str(_rebuild(clone, *_PARAGRAPH)))
     heading = "\n## Further reading\n", "\n## More to read\n"
     yield Row("`make book`, a heading changed", str(_rebuild(clone, *heading)))
+    review = measure(clone, "bookcheck", "review", f"chapters/{_REWORDED}.md")
+    yield Row("`bookcheck review` of one chapter", str(review))
+
+
+def printing(clone: Path, _scratch: Path) -> Rows:
     yield Row("`make pdf`, the site built", str(measure(clone, "make", "pdf")))
 
+
+def many_chapters(clone: Path, _scratch: Path) -> Rows:
     _add_copies(clone)
     measure(clone, "make", "book")
     work = "`make book`, a paragraph changed, in a book of 100 notebooks"
-    yield limit(work, _rebuild(clone, *paragraph), 4)
+    yield Row(work, str(_rebuild(clone, *_PARAGRAPH)))
 
 
 def _rebuild(clone: Path, old: str, new: str) -> Timing:

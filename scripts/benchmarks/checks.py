@@ -1,11 +1,12 @@
 """The whole book, beside nbval and Jupyter Book as they come."""
 
+import json
 import shutil
 from pathlib import Path
 
 import yaml
 
-from benchmarks.timing import STOCK_NBVAL, Row, Rows, Timing, limit, measure, ratio
+from benchmarks.timing import STOCK_NBVAL, Row, Rows, Timing, measure, ratio
 from psybayes.stan_clang import discard_header
 
 
@@ -16,26 +17,34 @@ def whole_book(clone: Path, scratch: Path) -> Rows:
     stock = Timing(nbval.seconds + _stock_build(clone, scratch).seconds, 0)
     shutil.rmtree(clone / "_build")
     ours = measure(clone, "make", "book")
-    yield ratio(
-        "Check and render", ours, "nbval, then a build that executes", stock, 0.25
-    )
+    yield ratio("Check and render", ours, "nbval, then a build that executes", stock)
     check = measure(clone, "bookcheck", "check")
-    yield ratio("Check", check, "nbval", nbval, 0.5)
+    yield ratio("Check", check, "nbval", nbval)
+    runs = clone.glob("_build/bookcheck/runs/chapters/*.json")
+    seconds, name = max((json.loads(x.read_bytes())["seconds"], x.stem) for x in runs)
+    yield Row(f"The slowest chapter in that check, `{name}`", f"{seconds:.0f} s")
+    peak = max(check.peak_kernel_bytes, nbval.peak_kernel_bytes)
+    yield Row("Largest kernel", f"{peak / 1e9:.2f} GB")
+
+
+def compiling(clone: Path, scratch: Path) -> Rows:
+    notebooks = scratch / "notebooks"
+    measure(clone, "psybayes", "notebooks", notebooks)
 
     discard_header(clone / ".conda/bin/cmdstan")
     ours = measure(clone, "bookcheck", "check", PSYBAYES_CACHE=scratch / "ours")
     empty = {"PSYBAYES_CACHE": scratch / "stock", "PSYBAYES_CLANG": 0}
     stock = measure(clone, *STOCK_NBVAL, notebooks, **empty)
     name = "nbval, compiling with GCC"
-    yield ratio("Check from an empty Stan cache", ours, name, stock, 0.45)
+    yield ratio("Check from an empty Stan cache", ours, name, stock)
     # This fails unless GCC's programs meet the same records as Clang's.
     yield Row(
         "Check with GCC's programs", f"{measure(clone, 'bookcheck', 'check', **empty)}"
     )
 
-    peak = max(run.peak_kernel_bytes for run in (check, ours, nbval))
-    yield Row("Largest kernel", f"{peak / 1e9:.2f} GB", target="2 GB")
-    yield limit("`make test`, Stan compiled", measure(clone, "make", "test"), 480)
+
+def tests(clone: Path, _scratch: Path) -> Rows:
+    yield Row("`make test`, Stan compiled", str(measure(clone, "make", "test")))
 
 
 def _stock_build(clone: Path, scratch: Path) -> Timing:

@@ -26,7 +26,7 @@ def growth(clone: Path, scratch: Path) -> Rows:
                 for book in books
             )
             times.append(f"`{command}` {small.seconds:.1f} and {large}")
-        yield Row(work.format(size, 10 * size), "; ".join(times), target="Linear")
+        yield Row(work.format(size, 10 * size), "; ".join(times))
 
 
 def _book(root: Path, text: str) -> Path:

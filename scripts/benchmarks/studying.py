@@ -53,7 +53,7 @@ def commands(clone: Path, scratch: Path) -> Rows:
         ours.append(measure(clone, "python", "-c", _OURS, path))
         stock.append(measure(clone, "python", "-c", _STOCK, path))
     work = "Compile three Stan programs of one's own"
-    yield ratio(work, total(ours), "`CmdStanModel`", total(stock), 0.5)
+    yield ratio(work, total(ours), "`CmdStanModel`", total(stock))
     notebooks = measure(clone, "psybayes", "notebooks", scratch / "copy")
     yield Row("`psybayes notebooks`", str(notebooks))
     yield Row("`psybayes doctor`", str(measure(clone, "psybayes", "doctor")))

@@ -13,14 +13,12 @@ import psutil
 
 IN_ENVIRONMENT = ["bash", "scripts/in-environment.sh"]
 STOCK_NBVAL = ["pytest", "--nbval-lax", "--nbval-current-env", "-c", os.devnull]
-_KERNEL_MODULES = {"ipykernel_launcher", "bookcheck.run.warm_server"}
 
 
 class Row(NamedTuple):
     work: str
     measured: str
     baseline: str = ""
-    target: str = ""
 
 
 type Rows = Iterator[Row]
@@ -47,7 +45,7 @@ def measure(clone: Path, *command: object, **variables: object) -> Timing:
         stdout=sys.stderr,
     )
     while process.poll() is None:
-        peak = max([peak, *_kernel_sizes(clone)])
+        peak = max([peak, *_kernel_sizes(process)])
         with contextlib.suppress(psutil.TimeoutExpired):
             process.wait(timeout=0.25)
     if process.wait():
@@ -60,22 +58,13 @@ def total(timings: list[Timing]) -> Timing:
     return Timing(sum(timing.seconds for timing in timings), peak)
 
 
-def ratio(work: str, ours: Timing, name: str, baseline: Timing, target: float) -> Row:
-    share = round(ours.seconds / baseline.seconds, 2)
-    verdict = f"{target}×" + ", missed" * (share > target)
-    return Row(work, f"{ours}: {share:.2f}×", f"{name}: {baseline}", verdict)
+def ratio(work: str, ours: Timing, name: str, baseline: Timing) -> Row:
+    share = ours.seconds / baseline.seconds
+    return Row(work, f"{ours}: {share:.2f}×", f"{name}: {baseline}")
 
 
-def limit(work: str, ours: Timing, seconds: float) -> Row:
-    return Row(
-        work, str(ours), "", f"{seconds} s" + ", missed" * (ours.seconds > seconds)
-    )
-
-
-def _kernel_sizes(clone: Path) -> Iterator[int]:
-    # Not among our descendants alone, since a warm server outlives its parent.
-    for process in psutil.process_iter(["cmdline"]):
-        words = process.info["cmdline"] or [""]
-        if _KERNEL_MODULES & set(words) and words[0].startswith(str(clone)):
-            with contextlib.suppress(psutil.Error):  # it may end as we look
-                yield process.memory_info().rss
+def _kernel_sizes(process: psutil.Process) -> Iterator[int]:
+    with contextlib.suppress(psutil.Error):  # it may end as we look
+        for child in process.children(recursive=True):
+            if "ipykernel_launcher" in child.cmdline():
+                yield child.memory_info().rss

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from book_variables import seed_shift
 from bookcheck.hold.fitness import held_in
-from bookcheck.hold.layers import without_occasional
 from bookcheck.hold.moves import Moves
-from bookcheck.hold.numbers import numerals
-from bookcheck.hold.outputs import outline
+from bookcheck.hold.outputs import seen_in
 from bookcheck.hold.records import Record, read_record
 from bookcheck.hold.rule import SEEDS, Difference, differences, word_difference
+from bookcheck.notebooks.export import unexportable
 from bookcheck.problems import BookError, Problem, collecting, raise_if_any
 from bookcheck.results import Key, Run
 from bookcheck.run.pool import Pool
@@ -23,7 +22,7 @@ from bookcheck.source.settings import Book
 from bookcheck.text import marks, values
 
 # How many more seeds must agree on a changed digit before it counts as exact.
-_OPINIONS = 3
+_OPINIONS = 4
 _MOST_REPORTED = 4
 
 
@@ -60,6 +59,13 @@ def check(book: Book, chosen: Sequence[Path] = ()) -> None:
     checked, problems = read_recorded(book, chosen)
     raise_if_any([*problems, *checked.unreviewed()])
     run_against_records(checked, stored, reuse=False)
+
+
+def prose(book: Book, chosen: Sequence[Path] = ()) -> None:
+    """Check all that needs no kernel."""
+    checked, problems = read_recorded(book, chosen, accept_quick=True)
+    raise_if_any([*problems, *unexportable(checked.contents)])
+    print("Every number in the text is held." if book.text else "The records fit.")
 
 
 def read_recorded(
@@ -106,15 +112,16 @@ def run_against_records(checked: Checked, stored: StoredRuns, reuse: bool) -> No
         record = checked.records[page]
         [run] = pool.run(page, [seed_shift()])
         found = _differences(page, record, held_if_fit(page, run, stored))
-        opinions = (pool.run(page, [seed])[0] for seed in SEEDS if seed != run.seed)
-        if found and not _are_rounding(page, record, found, opinions):
+        others = [seed for seed in SEEDS if seed != run.seed][:_OPINIONS]
+        opinions = (pool.run(page, [seed])[0] for seed in others)
+        if found and not _are_rounding(record, found, opinions):
             stored.save(page, run, REFUSED)
-            *others, last = as_problems(page, found)
+            *first, last = as_problems(page, found)
             remedy = (
                 "\n  Find out why it moved. If the new result is right, "
                 f"run `bookcheck record {page.relative_path}`."
             )
-            raise_if_any([*others, replace(last, message=last.message + remedy)])
+            raise_if_any([*first, replace(last, message=last.message + remedy)])
         stored.save(page, run, record.digest)
         checked.runs[page] = run
         return "ok, after a second opinion on a rounded digit" if found else "ok"
@@ -125,23 +132,21 @@ def run_against_records(checked: Checked, stored: StoredRuns, reuse: bool) -> No
 
 def as_problems(page: Page, found: Moves) -> Iterator[Problem]:
     for key, moves in sorted(found.items(), key=lambda item: page.line_of(item[0])):
-        name = {"value": f"`{key.name}`: ", "figure": "in the figure, "}.get(
-            key.kind, ""
-        )
+        name = {"value": f"`{key.name}`: ", "figure": "in the figure, "}.get(key.kind)
         more = len(moves) - _MOST_REPORTED
         lines = [*map(str, moves[:_MOST_REPORTED]), *[f"and {more} more"] * (more > 0)]
-        yield page.line_of(key).problem(name + "\n    ".join(lines))
+        yield page.line_of(key).problem((name or "") + "\n    ".join(lines))
 
 
 def _differences(page: Page, record: Record, held: dict[Key, str]) -> Moves:
     found = {}
-    recorded = {key: entry.text for key, entry in record.entries.items()}
-    for cell in range(len(page.code)):
-        was, now = outline(recorded, cell), outline(held, cell)
-        if was.keys() != now.keys():
-            texts = ("\n".join(outputs.values()) for outputs in (was, now))
-            change = word_difference("the cell has other outputs", *texts)
-            found[Key(cell, "output", "")] = [Difference(change)]
+    for key in held.keys() ^ record.entries.keys():
+        if key.kind in ("output", "figure"):
+            was = record.entries[key].text if key in record.entries else ""
+            change = word_difference(
+                "the cell has other outputs", was, held.get(key, "")
+            )
+            found[key] = [Difference(change)]
     for key, text in held.items():
         entry = record.entries.get(key)
         # What has not been measured cannot be compared; only a preview gets this far.
@@ -150,12 +155,7 @@ def _differences(page: Page, record: Record, held: dict[Key, str]) -> Moves:
     return found
 
 
-def _are_rounding(
-    page: Page,
-    record: Record,
-    found: Moves,
-    opinions: Iterator[Run],
-) -> bool:
+def _are_rounding(record: Record, found: Moves, opinions: Iterator[Run]) -> bool:
     """Tell a sampled number that rounding had kept constant from an exact one.
 
     Under another seed the first returns to its recorded digits, and the second cannot.
@@ -163,19 +163,10 @@ def _are_rounding(
     doubts = {(key, move) for key in found for move in found[key]}
     if not all(move.may_be_rounding for _, move in doubts):
         return False
-    steady = set(doubts)
-    for asked, run in enumerate(opinions, start=1):
-        held = held_in(page, run)
-        written = {}
-        for key in found:
-            text = without_occasional(held.get(key, ""), [record.entries[key].text])
-            written[key] = dict(enumerate(numerals(text)))
-        for key, move in list(doubts):
-            seen = written[key].get(move.position or 0)
-            if seen != move.now:
-                steady.discard((key, move))
-            if seen and move.was and seen.value == move.was.value:
-                doubts.remove((key, move))
-        if not doubts or (steady and asked >= _OPINIONS):
-            break
-    return not doubts
+    for seen in map(seen_in, opinions):
+        for key in found.keys() & seen.keys():
+            still = {x.position for x in differences(record.entries[key], seen[key])}
+            doubts -= {(key, x) for x in found[key] if not still & {x.position, None}}
+        if not doubts:
+            return True
+    return False

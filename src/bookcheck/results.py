@@ -3,6 +3,7 @@
 A chapter's kernel imports this too, so it imports next to nothing.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -31,41 +32,22 @@ class Key(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """What lies behind the digits that a cell or an expression shows.
+    """What lies behind the digits that a cell or an expression shows."""
 
-    Attributes
-    ----------
-    witness : str
-        A digest of the objects that its code names.
-    unrounded : list of float
-        The numbers that it rounded or formatted.
-    """
-
-    witness: str = ""
-    unrounded: list[float] = []  # noqa: RUF012 (never changed)
+    witness: str = ""  # a digest of the objects that its code names
+    unrounded: Sequence[float] = ()  # the numbers that it rounded
 
 
 @dataclass(frozen=True)
 class Run:
-    """One run of a chapter.
-
-    Attributes
-    ----------
-    sources, outputs : list
-        Each cell's code, and what stands below it.
-    results : dict
-        The text of each value and condition.
-    reads : dict
-        The digest of each file, as it was when Python opened it or as the run left it.
-    evidence : dict
-        If it was asked for, by the origin of each output, value and condition.
-    """
+    """One run of a chapter."""
 
     seed: int
     seconds: float
     sources: list[str]
-    outputs: list[list[Any]]
-    results: dict[Key, str]
-    reads: dict[str, str | None]
+    outputs: list[list[Any]]  # what stands below each cell
+    results: dict[Key, str]  # the text of each value and condition
+    reads: dict[str, str | None]  # each file's digest, as opened or as left
     writes: list[str]
+    # By origin, if asked for.
     evidence: dict[Key, Evidence] = field(default_factory=dict)

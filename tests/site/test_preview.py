@@ -62,13 +62,35 @@ def test_a_failing_chapter_s_own_file_does_not_rebuild_for_ever(tmp_path, monkey
     shutil.rmtree(root / "_build")
     monkeypatch.setenv("X", "0.5")
     monkeypatch.chdir(root)
-    rebuilder, builds = _Rebuilder(Book.find(root), []), 0
+    rebuilder = _Rebuilder(Book.find(root), [])
+    assert builds_until_quiet(rebuilder) == 1
+    assert "recorded 0.25, now 0.5" in rebuilder.notice
+
+
+def test_a_file_that_is_saved_during_several_builds_is_still_followed(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(recorded_book(tmp_path, CHAPTER % "Words"))
+    (tmp_path / "_static").mkdir()
+    colours = ["red", "green", "blue"]
+
+    def save():
+        if colours:
+            (tmp_path / "_static/a.css").write_text(f"a {{color: {colours.pop(0)}}}")
+
+    assert builds_until_quiet(_Rebuilder(Book.find(tmp_path), []), save) == 4
+    assert "blue" in (tmp_path / "_build/html/_static/a.css").read_text()
+
+
+def builds_until_quiet(rebuilder, as_each_ends=lambda: None):
+    builds = 0
     while rebuilder.examine() != (None, None) or rebuilder._build:
         if rebuilder._build:
             rebuilder._said.result()
+            as_each_ends()
             builds += 1
-        assert builds <= 2
-    assert "recorded 0.25, now 0.5" in rebuilder.notice
+        assert builds < 5
+    return builds
 
 
 def test_it_serves_this_computer_only(preview):

@@ -54,12 +54,6 @@ def seen_in(run: Run) -> dict[Key, str]:
     } | run.results
 
 
-def outline(texts: dict[Key, str], cell: int) -> dict[Key, str]:
-    """Pick out what stands below one cell."""
-    below = (cell, "output"), (cell, "figure")
-    return {key: text for key, text in texts.items() if key[:2] in below}
-
-
 def as_text(output: NotebookNode) -> tuple[str, str]:
     """Return an output's kind, and the text of the form that a page shows."""
     data = output.get("data") or {"text/plain": output.get("text", "")}

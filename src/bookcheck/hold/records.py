@@ -20,6 +20,7 @@ from bookcheck.source.page import Page
 
 FORMAT = 3
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+_CORRUPTION = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
 class Earlier(NamedTuple):
@@ -31,17 +32,10 @@ class Earlier(NamedTuple):
 
 @dataclass(frozen=True)
 class Review:
-    """What has moved since a chapter was last read.
-
-    Attributes
-    ----------
-    earlier : dict
-        What each output, figure or value was then.
-    notes : list of str
-        The changes that have no place on the page, such as that of a data file.
-    """
+    """What has moved since a chapter was last read."""
 
     earlier: dict[Key, Earlier] = field(default_factory=dict)
+    # Changes that have no place on the page, such as that of a data file.
     notes: list[str] = field(default_factory=list)
 
     def __bool__(self) -> bool:
@@ -50,16 +44,11 @@ class Review:
 
 @dataclass(frozen=True)
 class Record:
-    """What a chapter showed when it was last accepted.
-
-    Attributes
-    ----------
-    files : dict
-        The digest of each data file that it reads, by its path from the chapter.
-    """
+    """What a chapter showed when it was last accepted."""
 
     sources: list[str] = field(default_factory=list)
     entries: dict[Key, Entry] = field(default_factory=dict)
+    # Its data files' digests.
     files: dict[str, str | None] = field(default_factory=dict)
     review: Review = field(default_factory=Review)
     format: int = FORMAT
@@ -174,13 +163,7 @@ def read_record(path: Path) -> Record:
         }
         review = Review(earlier, list(awaited["notes"]))
         return Record(sources, entries, dict(about["files"]), review, about["format"])
-    except (
-        ArithmeticError,
-        AttributeError,
-        LookupError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except _CORRUPTION as error:
         message = (
             f"this record is corrupt ({str(error)[:200]}); restore it from version "
             "control, or delete it and record the chapter again"

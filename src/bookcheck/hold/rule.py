@@ -60,40 +60,22 @@ class Spread(NamedTuple):
 
 @dataclass(frozen=True)
 class Entry:
-    """An output, figure, value or condition, as a record holds it.
+    """An output, figure, value or condition, as a record holds it."""
 
-    Attributes
-    ----------
-    text : str
-        What one run showed.
-    runs : int
-        How many runs it was seen in. With fewer than two it is not yet measured.
-    spreads : dict
-        For each number that varied, under its position among the text's numbers.
-    """
-
-    text: str
-    runs: int
-    spreads: dict[int, Spread] = field(default_factory=dict)
+    text: str  # what one run showed
+    runs: int  # with fewer than two, it is not yet measured
+    spreads: dict[int, Spread] = field(default_factory=dict)  # by the number's position
 
 
 class Difference(NamedTuple):
-    """One way in which a text fails to match its entry.
-
-    Attributes
-    ----------
-    position, was, now
-        Which number it is, and how it was and is written; None if words differ.
-    may_be_rounding : bool
-        Whether this could be a sampled number that rounding had kept constant.
-    """
+    """One way in which a text fails to match its entry."""
 
     reason: str
     label: str = ""
-    position: int | None = None
+    position: int | None = None  # this and the next two are None if words differ
     was: Numeral | None = None
     now: Numeral | None = None
-    may_be_rounding: bool = False
+    may_be_rounding: bool = False  # if rounding could have kept a sampled one steady
 
     def __str__(self) -> str:
         if self.was is None or self.now is None:

@@ -16,33 +16,15 @@ SOLUTION_START = "<!-- solution -->"
 SOLUTION_END = "<!-- end of solution -->"
 
 _FORMULA = re.compile(r"(\$\$?)[^$]+\1")
-_NOTES = (
-    "attention",
-    "caution",
-    "danger",
-    "error",
-    "hint",
-    "important",
-    "note",
-    "tip",
-    "warning",
-)
+_NOTE = re.compile("attention|caution|danger|error|hint|important|note|tip|warning")
 
 
 class BlockRewriter:
-    """Rewrite the Markdown cells of one chapter, in order, numbering as Sphinx does.
-
-    Attributes
-    ----------
-    labels : dict
-        For each label met so far, the words that a reference to it shows.
-    diagrams : dict
-        The Graphviz source of each picture that has no file.
-    """
+    """Rewrite the Markdown cells of one chapter, in order, numbering as Sphinx does."""
 
     def __init__(self, page: Page, number: int | None) -> None:
-        self.labels: dict[str, str] = {}
-        self.diagrams: dict[str, str] = {}
+        self.labels: dict[str, str] = {}  # the words that a reference to each shows
+        self.diagrams: dict[str, str] = {}  # Graphviz source, by file name
         self.problems: list[Problem] = []
         self._page, self._prefix = page, f"{number}." if number else ""
         self._counts: Counter[str] = Counter()
@@ -77,9 +59,7 @@ class BlockRewriter:
                     yield block.span, self._equation(block.content, block.argument)
                 case "myst_target":
                     is_title = following and following.kind == "heading"
-                    title = (
-                        following.children[0].content if following and is_title else ""
-                    )
+                    title = following and is_title and following.children[0].content
                     self.labels[block.content] = title or block.content
                     yield block.span, ""
                 case "myst_line_comment":
@@ -126,7 +106,7 @@ class BlockRewriter:
                 return _quote(f"**{title}**\n\n{body}" if title else body)
             case "seealso":
                 return _quote(f"**See also**\n\n{title}\n{body}")
-        if name in _NOTES:
+        if _NOTE.fullmatch(name):
             return _quote(f"**{name.capitalize()}**\n\n{title}\n{body}")
         if name in CODE_DIRECTIVES:
             return f"```{title}\n{block.content.strip()}\n```"

@@ -59,8 +59,7 @@ class Exporter:
     """
 
     def __init__(self, contents: Contents, labels: Labels | None = None) -> None:
-        is_whole = labels is not None or contents.paths.issuperset(contents.listed)
-        self.targets = Targets(dict(labels or {}), is_whole=is_whole)
+        self.targets = Targets(dict(labels or {}))
         self._book = contents.book
         self.filenames: dict[Page, str] = {}
         self._drafts: dict[Page, tuple[list[_Draft], BlockRewriter]] = {}
@@ -103,10 +102,8 @@ class Exporter:
             extra: dict[str, Any] = {"execution_count": None, "outputs": []}
             if kind == "markdown":
                 source, attachments = pictures.attach(roles.resolve(source))
-                source, extra = (
-                    fill(source, table),
-                    {"attachments": attachments} if attachments else {},
-                )
+                source = fill(source, table)
+                extra = {"attachments": attachments} if attachments else {}
             if source == SOLUTION_HEADING:
                 extra["metadata"] = {"jp-MarkdownHeadingCollapsed": True}
             if folded := {name: True for name, by in _FOLDED.items() if by & {*tags}}:
@@ -172,13 +169,10 @@ def _drafts(page: Page, rewriter: BlockRewriter) -> Iterator[_Draft]:
     in_solution = False
     for cell in page.cells:
         if cell.kind == "code":
-            yield _Draft(
-                "code", cell.source, in_solution, cell.metadata.get("tags", ())
-            )
-            if caption := cell.figure.get("caption"):
-                caption = rewriter.caption(
-                    "Figure", str(caption), cell.figure.get("name")
-                )
+            tags, figure = cell.metadata.get("tags", ()), cell.figure
+            yield _Draft("code", cell.source, in_solution, tags)
+            if caption := figure.get("caption"):
+                caption = rewriter.caption("Figure", str(caption), figure.get("name"))
                 yield _Draft("markdown", caption, in_solution)
             continue
         for piece in _SOLUTION_EDGE.split(rewriter.rewrite(cell.source, cell.blocks)):

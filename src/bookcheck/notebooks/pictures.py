@@ -23,19 +23,11 @@ _ATTACHABLE = ("image/gif", "image/jpeg", "image/png", "image/webp")
 
 
 class Pictures:
-    """Attach one notebook's pictures to its cells, or else set them beside it.
-
-    Attributes
-    ----------
-    files : dict
-        What must be written beside the notebook.
-    faults : dict
-        What is wrong with each picture that could not be had.
-    """
+    """Attach one notebook's pictures to its cells, or else set them beside it."""
 
     def __init__(self, page: Page, diagrams: dict[str, str]) -> None:
-        self.files: dict[str, bytes] = {}
-        self.faults: dict[str, str] = {}
+        self.files: dict[str, bytes] = {}  # what goes beside the notebook
+        self.faults: dict[str, str] = {}  # why each missing picture is missing
         self._page, self._diagrams = page, diagrams
 
     def attach(self, text: str) -> tuple[str, dict[str, dict[str, str]]]:

@@ -24,24 +24,12 @@ type Labels = dict[str, tuple[str, str | None]]
 
 @dataclass
 class Targets:
-    """All that a chapter's text can refer to.
+    """All that a chapter's text can refer to."""
 
-    Attributes
-    ----------
-    labels : dict
-        For each label and each page's name, its words and its notebook, if any.
-    glossary : dict
-        Each term and its meaning, under the term in lower case.
-    works : dict
-        Pybtex's entry for each citation key.
-    is_whole : bool
-        Whether every chapter was read, so that an unknown label is a fault.
-    """
-
-    labels: Labels = field(default_factory=dict)
+    labels: Labels = field(default_factory=dict)  # words and notebook, if any
+    # Each term and its meaning, under the term in lower case.
     glossary: dict[str, tuple[str, str]] = field(default_factory=dict)
-    works: dict[str, Any] = field(default_factory=dict)
-    is_whole: bool = True
+    works: dict[str, Any] = field(default_factory=dict)  # Pybtex's entries
 
 
 def glued(name: str) -> str:
@@ -49,16 +37,10 @@ def glued(name: str) -> str:
 
 
 class RoleResolver:
-    """Resolve the roles of one notebook, and remember what they point to.
-
-    Attributes
-    ----------
-    faults : dict
-        What is wrong with each role that could not be resolved.
-    """
+    """Resolve the roles of one notebook, and remember what they point to."""
 
     def __init__(self, targets: Targets, page: Page, filename: str) -> None:
-        self.faults: dict[str, str] = {}
+        self.faults: dict[str, str] = {}  # why each unresolved role is so
         self._targets, self._page, self._filename = targets, page, filename
         self._terms: set[str] = set()
         self._works: dict[str, str] = {}
@@ -148,8 +130,6 @@ class RoleResolver:
         return citations
 
     def _link(self, text: str, label: str) -> str:
-        if label not in self._targets.labels and self._targets.is_whole:
-            raise ValueError(f"no page has the label {label!r}")
         name, filename = self._targets.labels.get(label, (label, None))
         words = re.sub(r"%s|\{number\}", name.split()[-1], text or name)
         if filename is None:

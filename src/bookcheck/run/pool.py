@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
 
 import book_variables
 from bookcheck.current import note_written
@@ -77,15 +78,9 @@ class Pool:
     ) -> list[Run]:
         """Run a chapter once under each seed, or say why a run did not finish."""
         cores = max(1, self._cores // max(len(self._pages), len(seeds)))
-        futures = [
-            self._runs.submit(self._run, page, seed, cores, with_evidence)
-            for seed in seeds
-        ]
-        try:
-            return [future.result() for future in futures]
-        finally:
-            for future in futures:
-                future.cancel()
+        return list(
+            self._runs.map(lambda x: self._run(page, x, cores, with_evidence), seeds)
+        )
 
     def _run(self, page: Page, seed: int, cores: int, with_evidence: bool) -> Run:
         started = time.monotonic()
@@ -113,29 +108,15 @@ class Pool:
         return _as_run(page, report, seed, time.monotonic() - started)
 
     def _instructions(self, page: Page, with_evidence: bool) -> dict[str, Any]:
-        blank = {
-            "cell_type": "code",
-            "execution_count": 1,
-            "metadata": {},
-            "outputs": [],
-        }
+        book = self._book
         metadata = {
-            "root": str(self._book.root),
+            "kernel": [str(page.path.parent), book.cell_seconds, book.cell_characters],
+            "root": str(book.root),
             "expressions": list(page.expressions),
             "with_evidence": with_evidence,
-            "kernel_settings": {
-                "folder": str(page.path.parent),
-                "seconds": self._book.cell_seconds,
-                "characters": self._book.cell_characters,
-            },
         }
-        cells = [blank | {"source": cell.source} for cell in page.code]
-        return {
-            "cells": cells,
-            "metadata": metadata,
-            "nbformat": 4,
-            "nbformat_minor": 4,
-        }
+        cells = [new_code_cell(cell.source, execution_count=1) for cell in page.code]
+        return dict(new_notebook(cells=cells, metadata=metadata))
 
 
 def _as_run(page: Page, report: dict[str, Any], seed: int, seconds: float) -> Run:

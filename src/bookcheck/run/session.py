@@ -37,7 +37,7 @@ class ObservedNotebook(nbval.plugin.IPyNbFile):  # type: ignore[misc]
 
     def setup(self) -> None:
         settings = self.nb.metadata
-        self.kernel = WatchedKernel(**settings.kernel_settings)
+        self.kernel = WatchedKernel(*settings.kernel)
         self.kernel.ask("install", settings.root, settings.with_evidence)
 
     def teardown(self) -> None:
@@ -55,20 +55,15 @@ class ObservedNotebook(nbval.plugin.IPyNbFile):  # type: ignore[misc]
 
     def _evaluate_text(self, *_outputs: object) -> bool:
         """Evaluate what stands below this cell, and what waited for a name."""
+        settings, source = self.nb.metadata, self.nb.cells[self.finished].source
         due = {
-            index: (kind, expression)
-            for index, (cell, kind, expression) in enumerate(
-                self.nb.metadata.expressions
-            )
+            index: request
+            for index, (cell, *request) in enumerate(settings.expressions)
             if cell == self.finished
             or self._results.get(index, {}).get("error") == "NameError"
         }
-        source = self.nb.cells[self.finished].source
-        evidence, answers = self.kernel.ask(
-            "evaluate",
-            list(due.values()),
-            source if self.nb.metadata.with_evidence else None,
-        )
+        arguments = list(due.values()), source if settings.with_evidence else None
+        evidence, answers = self.kernel.ask("evaluate", *arguments)
         self._evidence.append(evidence)
         self._results.update(zip(due, answers, strict=True))
         self.finished += 1
@@ -76,9 +71,7 @@ class ObservedNotebook(nbval.plugin.IPyNbFile):  # type: ignore[misc]
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Any:
-    threading.Thread(
-        target=_end_with_pool, args=[file_path.parent], daemon=True
-    ).start()
+    threading.Thread(target=_end_with_pool, args=[file_path], daemon=True).start()
     return ObservedNotebook.from_parent(parent, path=file_path)
 
 
@@ -102,11 +95,11 @@ def pytest_runtest_makereport(item: Any, call: pytest.CallInfo[None]) -> None:
     item.session.shouldstop = message
 
 
-def _end_with_pool(scratch: Path) -> None:
+def _end_with_pool(notebook: Path) -> None:
     """The pool keeps our stdin open, and the system closes it however the pool ends."""
     os.read(sys.stdin.fileno(), 1)
     for descendant in psutil.Process().children(recursive=True):
         with contextlib.suppress(psutil.NoSuchProcess):
             descendant.kill()
-    shutil.rmtree(scratch, ignore_errors=True)
+    shutil.rmtree(notebook.parent, ignore_errors=True)
     os._exit(1)

@@ -17,25 +17,12 @@ from bookcheck.source.settings import Book
 
 
 class _Stamp(NamedTuple):
-    """What a site was made from.
+    """What a site was made from."""
 
-    Attributes
-    ----------
-    setting : str
-        The digest of the tools, the seed and the chosen chapters.
-    inputs, products : dict
-        The state of the book's files, and of the site's and Sphinx's own.
-    reads : dict
-        For each page's source, the digest of each file that its text or run read.
-    layout : list
-        What the pages show of one another.
-    """
-
-    setting: str
+    setting: str  # the digest of the tools, the seed and the chosen chapters
     inputs: current.States
-    products: current.States
-    reads: dict[str, dict[str, str | None]]
-    layout: Sequence[Any]
+    products: current.States  # the site's files, and Sphinx's own
+    snapshot: dict[str, Any]  # what snapshot.py returned
 
     @classmethod
     def read(cls, path: Path) -> Self | None:
@@ -47,10 +34,11 @@ class _Stamp(NamedTuple):
     def edited_pages(self, now: Self) -> list[Path] | None:
         """List the pages that were saved since, or None if anything else changed."""
         edited = current.saved_between(self.inputs, now.inputs)
+        reads = self.snapshot.get("reads", {})
         is_all = (
             (self.setting, self.products) == (now.setting, now.products)
-            and edited <= self.reads.keys() & now.inputs.keys()
-            and all({*current.changed(x)} <= {page} for page, x in self.reads.items())
+            and edited <= reads.keys() & now.inputs.keys()
+            and all({*current.changed(x)} <= {page} for page, x in reads.items())
         )
         return sorted(map(Path, edited)) if is_all else None
 
@@ -66,25 +54,22 @@ def build(book: Book, chosen: Sequence[Path] = ()) -> None:
 
     with FileLock(book.work_folder / f"{site.name}.lock"):
         setting = digest([current.tools(), seed_shift(), *map(Path.resolve, chosen)])
-        now = _Stamp(setting, current.site_inputs(book), products(), {}, ())
+        now = _Stamp(setting, current.site_inputs(book), products(), {})
         last = _Stamp.read(stamp) or now._replace(setting="")
         if (edited := last.edited_pages(now)) != []:
             with waiting_renderer(work, is_strict=not chosen) as renderer:
                 # Imported late: it takes longer than finding that nothing changed.
                 from bookcheck.site.snapshot import reword_snapshot, take_snapshot
 
-                quick = edited and reword_snapshot(
-                    book, work, chosen, edited, last.layout
-                )
-                reads, layout = quick or take_snapshot(book, work, chosen)
+                snapshot = (
+                    edited
+                    and reword_snapshot(book, work, chosen, edited, last.snapshot)
+                ) or take_snapshot(book, work, chosen)
                 replace_site(site, render(renderer, book.root, work))
-            reads = (last.reads if quick else {}) | reads
-            last = now._replace(products=products(), reads=reads, layout=layout)
+            last = now._replace(products=products(), snapshot=snapshot)
             stamp.write_text(json.dumps(last))
-    drafts = (path for path in map(Path, last.reads) if _is_chosen(path, chosen))
-    start = next(drafts, book.root / "index").relative_to(book.root)
-    address = os.path.relpath(site / start.with_suffix(".html"))
-    print(f"The {'preview' if chosen else 'book'} is at {address}")
+    address = os.path.relpath(site / last.snapshot["start"])
+    print(f"The {'preview' if chosen else 'book'} is at {address}.html")
 
 
 def site_folder(book: Book, chosen: Sequence[Path]) -> Path:
@@ -104,7 +89,3 @@ def replace_site(site: Path, rendered: Path) -> None:
     finally:
         for leftover in (new, old):
             shutil.rmtree(leftover, ignore_errors=True)
-
-
-def _is_chosen(path: Path, chosen: Sequence[Path]) -> bool:
-    return any(path.is_relative_to(wanted.resolve()) for wanted in chosen)

@@ -17,6 +17,7 @@ from playwright.sync_api import sync_playwright
 
 from bookcheck.disk import read_text, write_if_changed
 from bookcheck.site.browser import find_browser
+from bookcheck.source.settings import Book
 
 DOCUMENT = """<!DOCTYPE html>
 <html lang="en" data-theme="light">
@@ -37,7 +38,7 @@ TYPESET = """async () => {
     await MathJax.startup.promise;
     await MathJax.typesetPromise([...document.querySelectorAll(".math")]);
     await document.fonts.ready;
-    dispatchEvent(new Event("beforeprint"));
+    dispatchEvent(new Event("bookcheck:print"));
     const broken = document.querySelectorAll(".math:not(:has(mjx-math)), mjx-merror");
     const wide = [...document.querySelectorAll("mjx-container[display]")].filter(
         (box) => box.firstChild.offsetWidth > box.clientWidth + 1
@@ -48,6 +49,10 @@ NUMBER_CONTENTS = """(pages) => {
     for (const link of document.querySelectorAll(".contents-page a"))
         link.lastChild.textContent = pages[link.hash.slice(1)];
 }"""
+
+
+def print_site(book: Book) -> None:
+    write_pdf(book.build_folder / "html", book.build_folder / "book.pdf")
 
 
 def write_pdf(site: Path, pdf: Path) -> None:
@@ -86,7 +91,7 @@ def join_pages(site: Path) -> str:
         scripts="".join(
             f'<script src="{path.as_uri()}"></script>'
             for path in sorted(site.glob("_static/*.js"))
-            if '"beforeprint"' in read_text(path)
+            if '"bookcheck:print"' in read_text(path)
         ),
         static=(site / "_static").as_uri(),
         contents="".join(contents),

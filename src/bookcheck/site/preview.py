@@ -46,18 +46,12 @@ _FAILED = _NOTICE.format(
 
 
 class _Rebuilder(Watcher):  # type: ignore[misc]
-    """Builds when the book's files change, and has pages reload when that is over.
-
-    Attributes
-    ----------
-    notice : str
-        The page to show while the site is not that of the files.
-    """
+    """Builds when the book's files change, and has pages reload when that is over."""
 
     def __init__(self, book: Book, chosen: Sequence[Path]) -> None:
         super().__init__()
         self.watch(str(book.root))
-        self.notice = _STARTING
+        self.notice = _STARTING  # shown while the site is not that of the files
         self._root, self._chosen = book.root, chosen
         self._built = {"": "not yet"}
         self._written: set[str] = set()

@@ -23,7 +23,11 @@ from bookcheck.source.settings import Book
 from bookcheck.text.values import unsound_expressions
 
 
-def review(book: Book, chosen: Sequence[Path]) -> None:
+def review(book: Book, chosen: Sequence[Path], done: bool = False) -> None:
+    (_end if done else _render)(book, chosen)
+
+
+def _render(book: Book, chosen: Sequence[Path]) -> None:
     """Render the ``chosen`` chapters, or all that await review or were refused."""
     stored, whole = StoredRuns(book), Contents.read(book)
     records = {p: read_record(book.record_path(p.path)) for p in whole.chapters}
@@ -57,7 +61,7 @@ def review(book: Book, chosen: Sequence[Path]) -> None:
         print(f"Read {os.path.relpath(site / page.name)}.html")
 
 
-def end_review(book: Book, chosen: Sequence[Path]) -> None:
+def _end(book: Book, chosen: Sequence[Path]) -> None:
     """Note in each chapter's record that it has been read as it now stands."""
     if not chosen:
         raise BookError(Problem(book.root, 1, "name each chapter that you have read"))

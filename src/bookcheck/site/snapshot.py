@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 
@@ -16,7 +16,7 @@ from bookcheck.problems import BookError, Problem, raise_if_any
 from bookcheck.results import Run
 from bookcheck.run.environment import unmet_pins
 from bookcheck.run.stored import StoredRuns
-from bookcheck.site.layout import Layout
+from bookcheck.site.outline import outline
 from bookcheck.site.pages import stand_in, write_page
 from bookcheck.site.render import DOWNLOADS
 from bookcheck.source.cells import is_notebook
@@ -24,12 +24,9 @@ from bookcheck.source.contents import Contents
 from bookcheck.source.page import Page, conflict_markers
 from bookcheck.source.settings import Book
 
-
-class Snapshot(NamedTuple):
-    """``reads`` gives each page the digests of the files that its text and run read."""
-
-    reads: dict[str, dict[str, str | None]]
-    layout: Layout
+# For each page, the digests of the files that its text and run "reads", and its
+# "outlines"; the notebooks' "labels"; and the page at which to "start" reading.
+type Snapshot = dict[str, Any]
 
 
 def take_snapshot(book: Book, folder: Path, chosen: Sequence[Path] = ()) -> Snapshot:
@@ -45,9 +42,7 @@ def take_snapshot(book: Book, folder: Path, chosen: Sequence[Path] = ()) -> Snap
     raise_if_any([*problems, *unexportable(checked.contents)])
     run_against_records(checked, stored, reuse=True)
     # A page may show a picture that its code saved.
-    written = {
-        path: run.reads[path] for run in checked.runs.values() for path in run.writes
-    }
+    written = {x: run.reads[x] for run in checked.runs.values() for x in run.writes}
     files = other_files(checked.contents) if written else files
     raise_if_any(
         Problem(Path(path), 1, "another run has written over this file")
@@ -57,56 +52,50 @@ def take_snapshot(book: Book, folder: Path, chosen: Sequence[Path] = ()) -> Snap
     files |= _downloads(exporter, checked)
     shutil.rmtree(folder, ignore_errors=True)
     write_snapshot(checked.contents, checked.runs, files, folder)
-    layout = Layout({}, {}, exporter.targets.labels if exporter else {})
-    return Snapshot(_reads(checked), layout.with_pages(checked))
+    return {
+        "start": checked.contents.chapters[0].name if chosen else "index",
+        "labels": exporter.targets.labels if exporter else {},
+        "outlines": {
+            x.name: outline(x, checked.runs.get(x)) for x in checked.contents.pages
+        },
+        "reads": _reads(checked),
+    }
 
 
 def reword_snapshot(
-    book: Book,
-    folder: Path,
-    chosen: Sequence[Path],
-    edited: Sequence[Path],
-    stored_layout: Sequence[Any],
+    book: Book, folder: Path, chosen: Sequence[Path], edited: list[Path], last: Snapshot
 ) -> Snapshot | None:
     """Check and renew only the ``edited`` pages, if only their wording has changed.
 
     The caller vouches that nothing else has changed since the snapshot was taken. What
     is wrong is left for a whole snapshot to find, since other chapters may bear on it.
     """
-    last, stored = Layout(*stored_layout), StoredRuns(book)
+    stored = StoredRuns(book)
     try:
         checked, problems = read_recorded(book, chosen, bool(chosen), edited)
+        contents, runs = checked.contents, checked.runs
+        problems += unexportable(contents) if chosen else ()
         raise_if_any([*problems, *_unpublishable(checked, {}, chosen)])
-        if not checked.contents.paths.issuperset(edited) or checked.reuse(stored):
+        if not contents.paths.issuperset(edited) or checked.reuse(stored):
             return None
-        is_exported = book.notebooks and not chosen
-        exporter = Exporter(checked.contents, last.labels) if is_exported else None
-        raise_if_any(() if exporter else unexportable(checked.contents))
+        exporter = Exporter(contents, last["labels"]) if last["labels"] else None
         downloads = _downloads(exporter, checked)
     except BookError:
         return None
-    layout = last.with_pages(checked)
-    # With its first picture, a notebook becomes an archive.
-    is_renamed = not all((folder / "source" / name).is_file() for name in downloads)
-    if is_renamed or layout.outlines != last.outlines:
+    if any(outline(x, runs.get(x)) != last["outlines"][x.name] for x in contents.pages):
         return None
-    _write(checked.contents, checked.runs, downloads, folder)
-    return Snapshot(_reads(checked), layout)
+    write_snapshot(contents, runs, downloads, folder)
+    return last | {"reads": last["reads"] | _reads(checked)}
 
 
 def write_snapshot(
     contents: Contents, runs: Mapping[Page, Run], files: dict[str, bytes], folder: Path
 ) -> None:
-    """Write the pages that were read, and a stand-in for each of the others."""
+    """Write the pages that were read, and a stand-in for each that is still missing."""
     for path in contents.listed.keys() - contents.paths:
-        name = path.relative_to(contents.book.root).with_suffix(".md").as_posix()
-        files = files | {name: stand_in(path).encode()}
-    _write(contents, runs, files, folder)
-
-
-def _write(
-    contents: Contents, runs: Mapping[Page, Run], files: dict[str, bytes], folder: Path
-) -> None:
+        copy = folder / "source" / path.relative_to(contents.book.root)
+        if not (copy.exists() or copy.with_suffix(".md").exists()):
+            write_if_changed(copy.with_suffix(".md"), stand_in(path).encode())
     for name, content in files.items():
         write_if_changed(folder / "source" / name, content)
     for page in (page for page in contents.pages if page.path in contents.listed):
@@ -135,10 +124,8 @@ def other_files(contents: Contents) -> dict[str, bytes]:
     except yaml.YAMLError as error:
         raise BookError(Problem(path, 1, f"broken settings: {error}")) from None
     sphinx = config["sphinx"] = config.get("sphinx") or {}
-    sphinx["extra_extensions"] = [
-        *(sphinx.get("extra_extensions") or []),
-        "bookcheck.sphinx",
-    ]
+    extensions = sphinx.get("extra_extensions") or []
+    sphinx["extra_extensions"] = [*extensions, "bookcheck.sphinx"]
     return files | {"_config.yml": yaml.safe_dump(config).encode()}
 
 

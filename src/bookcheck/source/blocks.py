@@ -54,30 +54,16 @@ class Line(NamedTuple):
 
 @dataclass
 class Block:
-    """A paragraph, list, formula, directive or the like.
+    """A paragraph, list, formula, directive or the like."""
 
-    Attributes
-    ----------
-    kind : str
-        The parser's name for it, or "directive".
-    span : range
-        Which of the lines that were parsed are its own.
-    name, argument, options
-        Those of a directive. ``name`` is otherwise a tag, and ``argument`` a label.
-    content : str
-        Its text, which for a directive is the body without the options.
-    inline : list of Token
-        The pieces of its running text.
-    """
-
-    kind: str
-    span: range
+    kind: str  # the parser's name for it, or "directive"
+    span: range  # which of the lines that were parsed are its own
     lines: Sequence[Line]
-    name: str = ""
-    argument: str = ""
+    name: str = ""  # a directive's name, or else an HTML tag
+    argument: str = ""  # a directive's argument, or else a label
     options: dict[str, Any] = field(default_factory=dict)
-    content: str = ""
-    inline: list[Token] = field(default_factory=list)
+    content: str = ""  # of a directive, its body without the options
+    inline: list[Token] = field(default_factory=list)  # the pieces of its text
     children: list["Block"] = field(default_factory=list)
 
 

@@ -21,6 +21,7 @@ FRONT_MATTER = re.compile(r"---\n.*?\n---\n", re.S)
 
 _MYST_CELL = re.compile(r"^(`{3,}|~{3,}|:{3,})\{code-cell\}", re.M)
 _NOTEBOOK_SIGN = re.compile(r"^(# )? *(jupytext|kernelspec):|^# ?%%", re.M)
+_BROKEN_YAML = MystMetadataParsingError, yaml.YAMLError
 
 
 def is_notebook(path: Path) -> bool:
@@ -45,13 +46,7 @@ def read_notebook(path: Path, text: str) -> NotebookNode:
             notebook.metadata.update(yaml.safe_load(head[4:-4]) or {})
         else:
             notebook = jupytext.reads(text, fmt={"extension": path.suffix})
-    except (
-        MystMetadataParsingError,
-        ValidationError,
-        TypeError,
-        ValueError,
-        yaml.YAMLError,
-    ) as error:
+    except (ValidationError, TypeError, ValueError, *_BROKEN_YAML) as error:
         place = re.search(r"at line (\d+)", str(error))
         message = f"this notebook or its metadata is broken: {error}"
         raise BookError(Problem(path, int(place[1]) if place else 1, message)) from None

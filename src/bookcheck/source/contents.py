@@ -20,17 +20,11 @@ _PREFERRED = tuple(dict.fromkeys([".md", *reversed(SUFFIXES)]))
 
 @dataclass(frozen=True)
 class Contents:
-    """Every page whose text is checked.
-
-    Attributes
-    ----------
-    listed : dict
-        The pages of ``_toc.yml``, in order, each with its chapter's number if any.
-    """
+    """Every page whose text is checked."""
 
     book: Book
     pages: list[Page]
-    listed: dict[Path, int | None]
+    listed: dict[Path, int | None]  # the pages of _toc.yml, with chapters' numbers
 
     @classmethod
     def read(

@@ -1,13 +1,14 @@
 """The labels that pages define, and the references that lead to none."""
 
-import posixpath
+import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from bookcheck.problems import Problem
 from bookcheck.source.contents import Contents
 from bookcheck.source.page import Page
-from bookcheck.source.passages import Passage
+from bookcheck.source.passages import Passage, locate
 
 # Found without parsing, so that checking one chapter need not read them all.
 _LABEL = re.compile(
@@ -16,7 +17,7 @@ _LABEL = re.compile(
 )
 _SPHINX_LABELS = {"genindex", "modindex", "py-modindex", "search"}
 # These extensions make labels that no file shows.
-_MORE_LABELS = re.compile("intersphinx|autosectionlabel")
+_MORE_LABELS = re.compile("intersphinx|autosectionlabel|heading_anchors")
 _SUFFIXES = (".md", ".ipynb", ".rst", ".txt", ".Rmd", ".qmd", ".yml")
 
 
@@ -31,22 +32,28 @@ def dead_links(contents: Contents) -> Iterator[Problem]:
     if _MORE_LABELS.search(texts.get(contents.book.root / "_config.yml", "")):
         return
     labels = _SPHINX_LABELS.union(*map(labels_in, texts.values()))
-    for page in contents.pages:
-        for link in page.prose.links:
-            if not link.target:
-                yield link.line.problem("name the label that this refers to")
-            elif not link.is_path and link.target.lower() not in labels:
-                yield link.line.problem(f"no page has the label {link.target!r}")
+    pages = {path.with_suffix("") for path in contents.listed}
+    for page in (page for page in contents.pages if page.path in contents.listed):
+        for target, kind, line in page.prose.links:
+            if not target:
+                yield line.problem("name the label that this refers to")
+            elif kind == "label" and target.lower() not in labels:
+                yield line.problem(f"no page has the label {target!r}")
+            elif kind == "doc" and _page_named(target, page) not in pages:
+                yield line.problem(f"the contents have no page {target!r}")
 
 
 def passages_linking_to(page: Page, other: Page) -> Iterator[Passage]:
     """Yield the passages of ``other`` that refer to ``page``, or to anything in it."""
-    labels = labels_in(page.text)
+    labels, stem = labels_in(page.text), page.path.with_suffix("")
     for passage in other.prose.passages:
-        for link in passage.links:
-            name, _, label = link.target.partition("#")
-            path = posixpath.join("/", posixpath.dirname(other.name), name)
-            is_page = posixpath.splitext(posixpath.normpath(path))[0] == f"/{page.name}"
-            if is_page or (label or name).lower() in labels:
-                yield passage
-                break
+        if any(
+            link.target.lower() in labels or _page_named(link.target, other) == stem
+            for link in passage.links
+        ):
+            yield passage
+
+
+def _page_named(target: str, page: Page) -> Path:
+    name = re.sub(r"(\.md|\.ipynb)?(#.*)?$", "", target)
+    return Path(os.path.normpath(locate(page.root, page.path.parent, name)))

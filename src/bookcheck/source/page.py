@@ -86,22 +86,13 @@ class Cell:
 
 
 class Page:
-    """A chapter, or a page without code.
-
-    Attributes
-    ----------
-    name : str
-        Its path in the book, without the suffix.
-    sources : dict
-        The digest of each file that its text came from.
-    roles : dict
-        For each placeholder, the ``{eval}`` as written, and its expression.
-    """
+    """A chapter, or a page without code."""
 
     def __init__(self, root: Path, path: Path) -> None:
         self.root, self.path = root, path
         self.name = path.relative_to(root).with_suffix("").as_posix()
-        self.sources: dict[Path, str | None] = {}
+        self.sources: dict[Path, str | None] = {}  # the digest of each file of its text
+        # For each placeholder, the {eval} as written and its expression.
         self.roles: dict[str, tuple[str, str]] = {}
         self.metadata: dict[str, Any] = {}
         self.cells: list[Cell] = []

@@ -29,15 +29,7 @@ _SHOWN_OPTIONS: dict[str, Setting] = {
     "title": "text",
 }
 _LINK_ROLES = ("ref", "numref", "eq", "doc", "download", "func", "class", "py:")
-_UNTITLED = (
-    "solution",
-    "solution-start",
-    "figure",
-    "image",
-    "include",
-    "literalinclude",
-    "grid",
-)
+_UNTITLED = re.compile("solution(-start)?|figure|image|(literal)?include|grid")
 # A label, or a quoted name that is not the value of some other attribute.
 _DIAGRAM_WORDS = re.compile(
     r'label\s*=\s*(?:("[^"]*"|[\w.]+)|<((?:[^<>]|<[^<>]*>)*)>)|=\s*"[^"]*"|("[^"]*")'
@@ -50,26 +42,20 @@ class Span(NamedTuple):
 
 
 class Link(NamedTuple):
-    """A reference to a label, or else to a path or an address."""
+    """A reference to a "label", to a page ("doc"), or to any "address"."""
 
     target: str
-    is_path: bool
+    kind: str
     line: Line
 
 
 @dataclass
 class Passage:
-    """A paragraph, heading, table cell, caption or formula.
-
-    Attributes
-    ----------
-    cell : int
-        The position of the code cell above it, or of the one that it captions.
-    """
+    """A paragraph, heading, table cell, caption or formula."""
 
     spans: list[Span]
     lines: Sequence[Line]
-    cell: int
+    cell: int  # the code cell above it, or the one that it captions
     section: str
     is_task: bool
     marks: list[Mark] = field(default_factory=list)
@@ -147,7 +133,7 @@ class PassageReader:
             elif name.endswith("-end"):
                 resumed = self._outer, False
         if name in ("solution", "solution-start"):
-            self.links.append(Link(block.argument, False, lines[0]))
+            self.links.append(Link(block.argument, "label", lines[0]))
         self._read_options(block.options, lines)
         if name == "math":
             self._add([Span("math", f"{block.argument} {block.content}")], lines)
@@ -158,7 +144,7 @@ class PassageReader:
             self._add([Span("plain", _visible(" ".join(words)).text)], lines)
         elif name == "raw":
             self._add([_visible(block.content)], lines)
-        elif name not in _UNTITLED:
+        elif not _UNTITLED.fullmatch(name):
             self._read_inline(parse_inline(block.argument), lines)
         if name == "literalinclude" or "file" in block.options:
             self._read_file(block)
@@ -180,9 +166,7 @@ class PassageReader:
             if isinstance(value, dict):
                 self._read_options(value, lines)
             elif setting := _SHOWN_OPTIONS.get(name):
-                start = next(
-                    (i for i, x in enumerate(lines) if f"{name}:" in x.text), 0
-                )
+                start = lines.index(_line_with(f"{name}:", lines))
                 if setting == "plain":
                     self._add([Span(setting, str(value))], lines[start:])
                 else:
@@ -247,7 +231,9 @@ def _links(tokens: Sequence[Token], lines: Sequence[Line]) -> Iterator[Link]:
         if role in ("ref", "numref", "eq", "doc") or token.type == "link_open":
             named = token.content.rpartition("<")[2].removesuffix(">").strip()
             target = str(token.attrs.get("href", named))
-            yield Link(target, role in ("doc", None), _line_with(target, lines))
+            is_label = target.startswith("#") or role not in ("doc", None)
+            kind = "label" if is_label else role or "address"
+            yield Link(target.removeprefix("#"), kind, _line_with(target, lines))
 
 
 def _line_with(text: str, lines: Sequence[Line]) -> Line:

@@ -11,33 +11,7 @@ from bookcheck.problems import BookError, Problem, raise_if_any
 
 @dataclass(frozen=True)
 class Book:
-    """The settings of one book. Paths are relative to ``root``.
-
-    Attributes
-    ----------
-    chapters, records : str
-        The folders of the notebooks and of their records.
-    ignore : list of str
-        Files and folders that are no part of the book.
-    watch : list of str
-        Ignored, hidden or outside paths that outputs depend on all the same.
-    pins : list of str
-        Files of versions, which the environment must meet to build the site.
-    pages : list of str
-        Pages outside the contents whose text is checked too.
-    text : bool
-        Whether every numeral in the text must be computed or marked.
-    conventions : list of str
-        Numerals that need no mark, such as "94%".
-    notebooks : bool
-        Whether the site offers each chapter as a notebook.
-    programs : list of str
-        Folders of files that chapters call by name, which travel with their notebooks.
-    slowest : list of str
-        Chapters to start first, until a run has timed them.
-    cell_seconds, cell_characters : int
-        How long one cell may run, and how much text it may print.
-    """
+    """The settings of one book, which docs/architecture.md explains."""
 
     root: Path
     chapters: str = "chapters"
@@ -57,15 +31,13 @@ class Book:
     def __post_init__(self) -> None:
         for setting in fields(self)[1:]:
             value = getattr(self, setting.name)
-            if setting.default != ():
-                kind, fits = type(setting.default).__name__, type(setting.default)
-                is_right = isinstance(value, fits)
-            else:
-                kind = "list of str"
-                is_right = isinstance(value, list | tuple) and all(
-                    isinstance(item, str) for item in value
-                )
-            if not is_right:
+            kind = (
+                "list of str"
+                if setting.default == ()
+                else type(setting.default).__name__
+            )
+            is_list = isinstance(value, list | tuple) and {*map(type, value)} <= {str}
+            if kind != ("list of str" if is_list else type(value).__name__):
                 raise TypeError(f"{setting.name} must be {kind}, not {value!r}")
 
     @classmethod
@@ -88,16 +60,10 @@ class Book:
             message = "no [tool.bookcheck] here or above; run this in the book's folder"
             raise BookError(Problem(start / "pyproject.toml", 1, message))
         path = book.root / "pyproject.toml"
+        named = book.chapters, *book.watch, *book.pins, *book.pages, *book.programs
         raise_if_any(
             Problem(path, 1, f"[tool.bookcheck] names {name!r}, which is missing")
-            for name in (
-                book.chapters,
-                *book.watch,
-                *book.pins,
-                *book.pages,
-                *book.programs,
-                *book.slowest,
-            )
+            for name in (*named, *book.slowest)
             if not (book.root / name).exists()
         )
         return book

@@ -37,18 +37,12 @@ _LATEX = [
 
 @dataclass(frozen=True)
 class Claim:
-    """A numeral in the text.
-
-    Attributes
-    ----------
-    is_notation : bool
-        Whether it is a small whole number in a formula.
-    """
+    """A numeral in the text."""
 
     numeral: Numeral
     line: Line
     is_percentage: bool
-    is_notation: bool
+    is_notation: bool  # a small whole number in a formula
 
     def __str__(self) -> str:
         return self.numeral.text + "%" * self.is_percentage

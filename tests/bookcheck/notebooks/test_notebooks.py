@@ -193,7 +193,6 @@ def test_a_diagram_is_drawn_and_attached(export):
 
 def test_all_that_cannot_be_exported_is_named_at_once(export):
     causes = {
-        "{ref}`nowhere`": "label 'nowhere'",
         "{cite:p}`nobody`": "entry 'nobody'",
         "{term}`nothing`": "term 'nothing'",
         "{cite:t}`un.dated`": "lacks a field: 'year'",
@@ -204,7 +203,7 @@ def test_all_that_cannot_be_exported_is_named_at_once(export):
     with pytest.raises(BookError) as caught:
         export("\n\n".join(causes))
     found = sorted(caught.value.problems)
-    assert [problem.line for problem in found] == [1, 3, 5, 7, 9, 11, 13]
+    assert [problem.line for problem in found] == [1, 3, 5, 7, 9, 11]
     assert all(c in p.message for c, p in zip(causes.values(), found, strict=True))
 
 

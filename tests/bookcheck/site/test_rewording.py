@@ -2,11 +2,16 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
+from bookcheck.site.outline import outline
 from bookcheck.source.page import Page
 
+ROOT = Path(__file__).parents[3]
+GLOSSARY = "# Glossary\n\n```{glossary}\nodds\n  A ratio. Italian: *quota*.\n```"
+TERM = "(term-one)=\nFirst term\n: Its meaning.\n\n"
 FIGURE = """\
 ---
 mystnb:
@@ -37,40 +42,64 @@ def parsed(book, recorded, monkeypatch):
 
 
 def published(book):
+    """Every file of the site, but for the checksums that come with a second build."""
     site = book.root / "_build/html"
-    pages = [*site.glob("chapters/*"), *site.glob("notebooks/*")]
-    # MyST-NB's style sheet gets its checksum only from the second build on.
-    return {p.name: re.sub(r"\?v=\w+", "", p.read_text("utf-8")) for p in pages}
+    return {
+        path.relative_to(site).as_posix(): re.sub(rb"\?v=\w+", b"", path.read_bytes())
+        for path in site.rglob("[!.]*.*")
+    }
+
+
+def test_each_rebuild_gives_the_site_of_a_whole_build(book, parsed, seeds):
+    """With the book's own extension, whose search and previews quote other pages."""
+    for name in ("_ext", "_static"):
+        shutil.copytree(ROOT / name, book.root / name)
+    shutil.copy(ROOT / "_config.yml", book.root)
+    book.write("references.bib", "")
+    book.write("appendices/glossary.md", GLOSSARY)
+    book.contents("chapters/one", "chapters/two", "appendices/glossary")
+    book.write("chapters/a.svg", '<svg xmlns="http://www.w3.org/2000/svg"/>')
+    book.edit("chapters/one.md", "First words", f"{TERM}![A](a.svg)\n\nFirst words")
+    book.edit("chapters/two.md", "See ", "{term}`odds`, {ref}`term-one`. See ")
+    book.passes("build")
+    for old, new, is_local in [
+        ("First words", "New words on {numref}`tab-two`", True),
+        ("First term", "New term", False),
+    ]:
+        book.edit("chapters/one.md", old, new)
+        parsed.clear()
+        book.passes("build")
+        assert ("two" not in parsed) == is_local
+        site = published(book)
+        assert new[:8].encode() in site["chapters/one.html"]
+        # Then Sphinx's own folder is no longer as it was left.
+        shutil.rmtree(book.root / "_build/bookcheck/html/_build/html/_images")
+        book.write("chapters/one.md", book.read("chapters/one.md"))
+        book.passes("build")
+        assert "two" in parsed
+        assert published(book) == site
+    assert b"New term" in site["chapters/two.html"]
+    assert "_images/a.svg" in site
+    assert seeds == []
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "is_local"),
+    "text",
     [
-        ("First words", "New words on {numref}`tab-two`", True),
-        ("First caption", "New caption", True),
-        ("First heading", "New heading", False),
+        "## A %s",
+        "A\nlong %s\n---",
+        "(a)=\nA %s\n: Its meaning.",
+        "```{figure} a.png\nA %s.\n```",
+        "```{glossary}\nterm\n  A %s.\n```",
+        "```{exercise} A %s\nTask.\n```",
+        "A [%s]{#a}.",
+        "A ![](%s.png).",
+        "```{code-cell}\n:mystnb: {figure: {caption: A %s}}\n1\n```",
     ],
 )
-def test_the_site_is_that_of_a_whole_build(book, parsed, seeds, old, new, is_local):
-    book.edit("chapters/one.md", old, new)
-    book.passes("build")
-    assert ("two" not in parsed) == is_local
-    assert seeds == []
-    site = published(book)
-    assert new[:8] in site["one.ipynb"]
-    for folder in ("html", "bookcheck/html"):
-        shutil.rmtree(book.root / "_build" / folder)
-    book.passes("build")
-    assert published(book) == site
-
-
-def test_a_caption_that_another_page_may_show_is_not_local(book, parsed):
-    book.edit("chapters/two.md", "See ", "See `fig-one`, ")
-    book.passes("build")
-    parsed.clear()
-    book.edit("chapters/one.md", "First caption", "New caption")
-    book.passes("build")
-    assert "two" in parsed
+def test_what_another_page_may_show_is_more_than_wording(book, text):
+    old, new = (outline(book.page("1", text=text % x), None) for x in ("old", "new"))
+    assert old != new
 
 
 def test_what_changes_a_label_s_meaning_is_not_local(book, parsed):
@@ -92,7 +121,7 @@ def test_a_page_that_ceases_to_be_a_notebook_is_renewed(book, parsed):
     book.passes("build")
     book.write("chapters/three.md", "# Title\n\nWritten.")
     book.passes("build")
-    assert "Written." in published(book)["three.html"]
+    assert b"Written." in published(book)["chapters/three.html"]
 
 
 def test_no_check_is_left_out(book, parsed):
@@ -119,4 +148,4 @@ def test_a_chapter_that_another_includes_from_renews_both(book, parsed):
     book.passes("build")
     book.edit("chapters/one.md", "Shared", "Renewed")
     book.passes("build")
-    assert "Renewed" in published(book)["two.html"]
+    assert b"Renewed" in published(book)["chapters/two.html"]

@@ -114,6 +114,8 @@ def test_a_glued_figure_is_held_and_published(book, monkeypatch):
     ("text", "said"),
     [
         ("{ref}`sec-two`, {eq}`absent`", "no page has the label 'absent'"),
+        ("[See](#absent), {doc}`two`", "no page has the label 'absent'"),
+        ("{doc}`../absent`", "the contents have no page '../absent'"),
         ("```{solution} ex-absent\nWords.\n```", "no page has the label 'ex-absent'"),
         ("```{solution}\nWords.\n```", "name the label that this refers to"),
     ],
