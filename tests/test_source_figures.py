@@ -1,11 +1,10 @@
-"""The sources' figures and their exact values, from the library alone.
+"""The sources' figures, and the references with which chapters compare their fits.
 
 That a chapter shows them is held by its own conditions, which go with its data.
 """
 
 import numpy as np
 import pandas as pd
-import pytest
 import statsmodels.api as sm
 from scipy import optimize, stats
 from scipy.special import logsumexp, softmax
@@ -79,7 +78,7 @@ def test_estimation():
     assert round(posterior.variance.mean(), 4) == 0.8743
 
 
-def test_the_shifted_times_are_near_maximum_likelihood():
+def test_the_reference_for_the_shifted_times_is_maximum_likelihood():
     trials = pb.load_food_ratings()
     design = pd.get_dummies(trials["person"], dtype=float)
     design["slope"] = np.log2(trials["block"])
@@ -91,16 +90,10 @@ def test_the_shifted_times_are_near_maximum_likelihood():
         return np.log(trials["seconds"] - shift).sum() - fit(shift).llf
 
     shift = optimize.minimize_scalar(misfit, bounds=(0, 0.4)).x
-    printed = printed_by("counts-and-times")
-    for label, estimate in [
-        ("shift", shift),
-        ("mu[slope]", fit(shift).params["slope"]),
-    ]:
-        mean, _, sd = printed.split(f"\n{label} |")[1].split()[:3]
-        assert float(mean) == pytest.approx(estimate, abs=float(sd) / 2)
+    assert rounded([shift, fit(shift).params["slope"]], 4) == (0.2393, -0.2866)
 
 
-def test_the_mixture_is_that_of_reweighted_draws_from_its_prior():
+def test_the_reference_for_the_mixture_is_its_reweighted_prior():
     women = pb.load_schizophrenia().query("gender == 'female'")["age"].value_counts()
     u = stats.qmc.Sobol(5, rng=1).random_base2(18).T
     w = stats.beta.ppf(u[0], 4, 4)
@@ -110,11 +103,6 @@ def test_the_mixture_is_that_of_reweighted_draws_from_its_prior():
         count * logsumexp(stats.norm.logpdf(age, mu, sigma), axis=0, b=[w, 1 - w])
         for age, count in women.items()
     )
-    printed, weights = printed_by("mixtures"), softmax(heights)
-    for label, draws in [
-        ("w[early]", w),
-        ("mu[late]", mu[1]),
-        ("sigma[late]", sigma[1]),
-    ]:
-        mean, _, sd = printed.split(f"\n{label} |")[1].split()[:3]
-        assert float(mean) == pytest.approx(weights @ draws, abs=float(sd) / 8)
+    weights = softmax(heights)
+    assert rounded([weights @ (1 - w)], 3) == (0.360,)
+    assert rounded([weights @ mu[1], weights @ sigma[1]], 2) == (42.87, 9.10)

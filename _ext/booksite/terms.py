@@ -53,8 +53,7 @@ def embolden(app: Sphinx, doctree: nodes.document) -> None:
 def explain(app: Sphinx, doctree: nodes.document, page: str) -> None:
     """Give each link a title, as a citation has, for previews.js to show."""
     for link in doctree.findall(nodes.reference):
-        if anchor_of(link).startswith("term-"):
-            term = glossary(app.env)[anchor_of(link)]
+        if term := glossary(app.env).get(anchor_of(link)):
             link["reftitle"] = f"{term.meaning} Italian: {', '.join(term.italian)}."
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from bookcheck.disk import visible_files
 from bookcheck.site.outline import outline
 from bookcheck.source.page import Page
 
@@ -46,7 +47,7 @@ def published(book):
     site = book.root / "_build/html"
     return {
         path.relative_to(site).as_posix(): re.sub(rb"\?v=\w+", b"", path.read_bytes())
-        for path in site.rglob("[!.]*.*")
+        for path in visible_files(site)
     }
 
 
