@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from psybayes.notebook import ignore_upstream_warnings
+from psybayes.teaching.notebook import ignore_upstream_warnings
 
 PAGE = Path(__file__).parents[1] / "appendices/classical-tests.md"
 ROWS = re.findall(r"\| `(.+ ~ .+)` \| `(\w+)` \|", PAGE.read_text(encoding="utf-8"))

@@ -24,7 +24,8 @@ def append_reference(app: Sphinx, page: str, source: list[str]) -> None:
 
 
 def _section(module: ModuleType, names: list[str]) -> str:
-    title = module.__name__.rpartition(".")[2].replace("_", " ").capitalize()
+    _, group, topic, *_ = module.__name__.replace("_", " ").split(".")
+    title = f"{group.capitalize()}: {topic.capitalize()}"
     entries = [
         f".. autoclass:: psybayes.{name}\n   :members:"
         if inspect.isclass(getattr(module, name))

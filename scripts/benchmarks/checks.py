@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 from benchmarks.timing import STOCK_NBVAL, Row, Rows, Timing, limit, measure, ratio
-from psybayes.stan_clang import discard_header
+from psybayes.stan.clang import discard_header
 
 
 def whole_book(clone: Path, scratch: Path) -> Rows:

@@ -1,15 +1,6 @@
 """Exact answers, estimates that carry their error, and data for the course."""
 
-from psybayes.bayes_factors import bayes_factor, interval_bayes_factor, savage_dickey
-from psybayes.bridge import bridge_sampling, log_marginal_likelihood
-from psybayes.conjugate import (
-    RegressionPosterior,
-    beta_binomial,
-    conjugate_regression,
-    dirichlet_categorical,
-    normal_mean,
-)
-from psybayes.datasets import (
+from psybayes.data.datasets import (
     load_absences,
     load_beat_the_blues,
     load_big_five,
@@ -34,8 +25,15 @@ from psybayes.datasets import (
     load_volunteering,
     load_weights,
 )
-from psybayes.diagnostics import diagnose
-from psybayes.estimates import (
+from psybayes.data.tables import read_table
+from psybayes.draws.bayes_factors import (
+    bayes_factor,
+    interval_bayes_factor,
+    savage_dickey,
+)
+from psybayes.draws.bridge import bridge_sampling, log_marginal_likelihood
+from psybayes.draws.diagnostics import diagnose
+from psybayes.draws.estimates import (
     Estimate,
     estimate_hdi,
     estimate_mean,
@@ -44,30 +42,36 @@ from psybayes.estimates import (
     estimate_sd,
     summarize,
 )
-from psybayes.information import (
+from psybayes.draws.reporting import report
+from psybayes.draws.sampling import pymc_options, seed, stan_options
+from psybayes.exact.conjugate import (
+    RegressionPosterior,
+    beta_binomial,
+    conjugate_regression,
+    dirichlet_categorical,
+    normal_mean,
+)
+from psybayes.exact.information import (
     cross_entropy,
     entropy,
     kl_divergence,
     mutual_information,
     surprisal,
 )
-from psybayes.intervals import hdi
-from psybayes.linear import LeastSquaresFit, least_squares
-from psybayes.long_run import stationary_distribution
-from psybayes.notebook import setup_notebook
-from psybayes.reporting import report
-from psybayes.sampling import pymc_options, seed, stan_options
-from psybayes.sequences import transition_counts
-from psybayes.sliders import Slider, explore
-from psybayes.stan import stan_model, stan_source
-from psybayes.t_tests import (
+from psybayes.exact.intervals import hdi
+from psybayes.exact.linear import LeastSquaresFit, least_squares
+from psybayes.exact.long_run import stationary_distribution
+from psybayes.exact.sequences import transition_counts
+from psybayes.exact.t_tests import (
     TTest,
     one_sample_t_test,
     paired_t_test,
     t_test_from_statistic,
     two_sample_t_test,
 )
-from psybayes.tables import read_table
+from psybayes.stan.programs import stan_model, stan_source
+from psybayes.teaching.notebook import setup_notebook
+from psybayes.teaching.sliders import Slider, explore
 
 __all__ = [
     "Estimate",

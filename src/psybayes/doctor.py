@@ -22,9 +22,9 @@ from scipy.special import expit
 
 from psybayes.extras import require
 from psybayes.locations import cache_folder, refuse_unsafe_path
-from psybayes.notebook import ignore_upstream_warnings
-from psybayes.stan import stan_model
-from psybayes.stan_build import MOVE_ENVIRONMENT, cmdstan_folder
+from psybayes.stan.build import MOVE_ENVIRONMENT, cmdstan_folder
+from psybayes.stan.programs import stan_model
+from psybayes.teaching.notebook import ignore_upstream_warnings
 
 # The extra "samplers" of pyproject.toml.
 _PACKAGES = (

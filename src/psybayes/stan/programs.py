@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from book_variables import is_quiet
 from psybayes.extras import require
 from psybayes.locations import book_folder, cache_folder
-from psybayes.stan_build import EXECUTABLE_SUFFIX, Build
+from psybayes.stan.build import EXECUTABLE_SUFFIX, Build
 
 if TYPE_CHECKING:
     from cmdstanpy import CmdStanModel

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from scipy import linalg, stats
 
 from psybayes.distributions import Distribution, as_family
-from psybayes.labels import aligned, from_mapping, labels_along
-from psybayes.linear import as_regression_data, by_column, triangular_factor
+from psybayes.exact.labels import aligned, from_mapping, labels_along
+from psybayes.exact.linear import as_regression_data, by_column, triangular_factor
 from psybayes.validation import (
     Floats,
     as_count,

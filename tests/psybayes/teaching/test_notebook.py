@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import psybayes as pb
-from psybayes.notebook import UPSTREAM_WARNINGS
+from psybayes.teaching.notebook import UPSTREAM_WARNINGS
 
 NOTICE = "Non-fatal error during sampling:\n"
 OVERFLOW = "Exception: normal_lpdf: Scale parameter is 0, but must be positive! (in…)\n"

@@ -18,9 +18,9 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import linalg
 
-from psybayes.draws import as_chains, batches
+from psybayes.draws.chains import as_chains, batches
+from psybayes.draws.mixing import ess, is_constant, split
 from psybayes.extras import require
-from psybayes.mixing import ess, is_constant, split
 from psybayes.validation import Floats, as_level, as_number
 
 MIN_EFFECTIVE_DRAWS = 10

@@ -11,8 +11,9 @@ import pytest
 from scipy import stats
 
 import psybayes as pb
-from psybayes import stan_build, stan_clang
 from psybayes.locations import book_folder
+from psybayes.stan import build as stan_build
+from psybayes.stan import clang as stan_clang
 
 PROGRAM = "parameters {\n  real x;\n}\nmodel {\n  x ~ normal(3, 1);\n}\n"
 

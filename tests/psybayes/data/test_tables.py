@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import psybayes as pb
-from psybayes.tables import rows
-from psybayes.tables.cells import Notation
+from psybayes.data.tables import rows
+from psybayes.data.tables.cells import Notation
 
 CLEAN = "name,età,score\nZoë,21,1.5\nAl,34,\nBo,28,-2.25\n"
 ITALIAN = CLEAN.replace(",", ";").replace(".", ",")

@@ -454,7 +454,7 @@ def _read(package: str, name: str) -> pd.DataFrame:
 
 
 def _shipped(name: str) -> pd.DataFrame:
-    return pd.read_csv(Path(__file__).parent / "data" / f"{name}.csv")
+    return pd.read_csv(Path(__file__).with_name(f"{name}.csv"))
 
 
 def _labelled(codes: pd.Series, labels: dict[Any, str]) -> pd.Categorical:

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from psybayes.draws import as_chains
-from psybayes.estimates import narrowest
+from psybayes.draws.chains import as_chains
+from psybayes.draws.estimates import narrowest
 from psybayes.validation import Floats, as_count, as_finite, as_level
 
 

@@ -3,7 +3,7 @@ import pytest
 from arviz_stats.base import array_stats
 from scipy import signal
 
-from psybayes import mixing
+from psybayes.draws import mixing
 
 
 @pytest.mark.parametrize("length", [20, 23, 500, 501])

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from psybayes.draws import batches, variables_of
+from psybayes.draws.chains import batches, variables_of
+from psybayes.draws.mixing import is_constant, r_hat_and_ess
 from psybayes.extras import require
-from psybayes.mixing import is_constant, r_hat_and_ess
 from psybayes.validation import Floats, as_positive
 
 MAX_R_HAT = 1.01

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from psybayes.bayes_factors import LARGEST_LOG, from_log
-from psybayes.labels import aligned, from_mapping
+from psybayes.draws.bayes_factors import LARGEST_LOG, from_log
+from psybayes.exact.labels import aligned, from_mapping
 from psybayes.validation import (
     Floats,
     as_count,

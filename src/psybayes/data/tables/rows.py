@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import median_abs_deviation, norm
 
-from psybayes.tables.cells import USUAL_MISSING, Notation, tidy
+from psybayes.data.tables.cells import USUAL_MISSING, Notation, tidy
 from psybayes.validation import Floats
 
 _FOOTER_ROWS = 4  # a total may come with a mean, an SD and a count

@@ -9,7 +9,7 @@ import pandas as pd
 
 from book_variables import is_quiet
 from psybayes.extras import require
-from psybayes.progress import tidy_progress
+from psybayes.teaching.progress import tidy_progress
 
 # Okabe and Ito's colours, which readers with a colour deficiency can tell apart.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555"]

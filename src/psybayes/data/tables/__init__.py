@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from psybayes.tables import files, rows
-from psybayes.tables.cells import Notation, read_column, read_labelled, tidy
+from psybayes.data.tables import files, rows
+from psybayes.data.tables.cells import Notation, read_column, read_labelled, tidy
 
 type Codes = Sequence[str | float]
 

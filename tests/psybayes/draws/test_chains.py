@@ -4,7 +4,7 @@ import pytest
 import xarray as xr
 from arviz_base import extract, from_dict
 
-from psybayes.draws import as_chains, batches
+from psybayes.draws.chains import as_chains, batches
 
 CHAINS = np.arange(400.0).reshape(4, 100)
 IDATA = from_dict({"posterior": {"x": CHAINS}})

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from psybayes.distributions import Distribution, as_continuous, is_distribution
-from psybayes.draws import as_chains
-from psybayes.estimates import Estimate, estimate_probability
+from psybayes.draws.chains import as_chains
+from psybayes.draws.estimates import Estimate, estimate_probability
 from psybayes.validation import as_number
 
 # Beyond this, a factor or its reciprocal does not fit in a float.

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from psybayes.labels import aligned
+from psybayes.exact.labels import aligned
 
 NAMES = ("counts", "the prior")
 PLAIN = [5, 1, 2]

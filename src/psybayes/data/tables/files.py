@@ -10,8 +10,8 @@ from zipfile import BadZipFile
 
 import pandas as pd
 
+from psybayes.data.tables.cells import USUAL_MISSING, Notation, tidy
 from psybayes.extras import require
-from psybayes.tables.cells import USUAL_MISSING, Notation, tidy
 
 _TITLE_REMEDY = (
     "if there are rows above the column names, pass their number as skip_rows."

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
 
-from psybayes.labels import (
+from psybayes.exact.labels import (
     aligned,
     from_mapping,
     is_data_array,

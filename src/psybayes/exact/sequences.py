@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from psybayes.labels import aligned, from_mapping
+from psybayes.exact.labels import aligned, from_mapping
 
 type Codes = NDArray[np.intp]
 

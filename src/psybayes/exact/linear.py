@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import linalg
 
-from psybayes.labels import aligned, from_mapping, is_data_array, labels_along
+from psybayes.exact.labels import aligned, from_mapping, is_data_array, labels_along
 from psybayes.validation import Floats, as_finite, as_sample
 
 # Least over greatest singular value, after scaling the columns: about 1e-15 for

@@ -15,7 +15,7 @@ from typing import Any, Self
 
 from psybayes.extras import require
 from psybayes.locations import refuse_unsafe_path
-from psybayes.stan_clang import clang_options, discard_header
+from psybayes.stan.clang import clang_options, discard_header
 
 EXECUTABLE_SUFFIX = ".exe" if sys.platform == "win32" else ""
 MOVE_ENVIRONMENT = "create the environment in a folder without one"

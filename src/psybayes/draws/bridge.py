@@ -12,17 +12,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, optimize, special
 
-from psybayes import mixing
-from psybayes.estimates import Estimate, estimate_mean
-from psybayes.extras import require
-from psybayes.pymc_models import (
+from psybayes.draws import mixing
+from psybayes.draws.estimates import Estimate, estimate_mean
+from psybayes.draws.pymc_models import (
     are_angles,
     as_sampled,
     one_turn,
     recorded_densities,
     unbounded_draws,
 )
-from psybayes.pymc_priors import check_model
+from psybayes.draws.pymc_priors import check_model
+from psybayes.extras import require
 from psybayes.validation import Floats, as_finite
 
 MIN_DRAWS = 100

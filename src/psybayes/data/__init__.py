@@ -1,0 +1,1 @@
+"""The book's data sets, and a student's own file."""

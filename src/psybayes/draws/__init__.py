@@ -1,0 +1,1 @@
+"""Making random draws, judging them, and estimating from them."""

@@ -1,0 +1,1 @@
+"""How a chapter looks in a notebook: plot style, progress and sliders."""
