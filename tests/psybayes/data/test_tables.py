@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
@@ -40,11 +41,22 @@ SAME = {
     "NA": (CLEAN.replace("34,", "34,NA"), {}),
     "numeric code": (CLEAN.replace("34,", "34,-99.00"), {"missing": [-99]}),
     "one text code": (CLEAN.replace("34,", "34,none"), {"missing": "none"}),
-    "Italian": (ITALIAN, {"sep": ";", "decimal": ","}),
-    "tabs": (CLEAN.replace(",", "\t"), {"sep": "\t"}),
+    "Italian": (ITALIAN, {}),
+    "Italian, as told": (ITALIAN, {"sep": ";", "decimal": ","}),
+    "quoted decimal commas": (re.sub(r"(-?\d)\.(\d+)", r'"\1,\2"', CLEAN), {}),
+    "typed with both marks": (ITALIAN.replace("1,5", "1.5"), {}),
+    "tabs": (CLEAN.replace(",", "\t"), {}),
+    "bars": (CLEAN.replace(",", "|"), {}),
+    "another separator": (CLEAN.replace(",", ":"), {"sep": ":"}),
+    "Excel's hint": ("sep=;\n" + ITALIAN, {}),
+    "capitals": (CLEAN.replace("score", "SCORE").replace("età", "ETÀ"), {}),
+    "capitals tell two apart": (CLEAN.replace("name", "Score"), {}),
+    "option in capitals": (CLEAN.replace("34,", "34,9"), {"missing": {"Score": [9]}}),
     "Windows": (CLEAN.encode("cp1252"), {"encoding": "cp1252"}),
     "UTF-16": (CLEAN.encode("utf-16"), {"encoding": "utf-16"}),
-    "title": ("My study\n\n" + CLEAN, {"skip_rows": 2}),
+    "title": ("Age, score; wave 1\n\n" + ITALIAN, {}),
+    "padded title": ("My study,,\n" + CLEAN, {}),
+    "title, as told": ("My study\n\n" + CLEAN, {"skip_rows": 2}),
     "huge cell": (CLEAN.replace("Al", "x" * 200_000), {}),
     "blank of spaces": (CLEAN.replace("34,", "34,\u00a0") + " , , \n", {}),
 }
@@ -56,16 +68,12 @@ def test_same_table_however_it_was_saved(tmp_path, content, options):
 
 
 REFUSED = {
-    "semicolons": (CLEAN.replace(",", ";"), {}, 'no column.*sep=";"'),
-    "Italian": (ITALIAN, {}, 'no column.*sep=";"'),
-    "decimal comma": (ITALIAN, {"sep": ";"}, "'1,5' in row 2.*decimal=\",\""),
-    "decimal point": (CLEAN, {"decimal": ","}, 'decimal="."'),
-    "thousands": (CLEAN.replace("1.5", '"1,234.5"'), {}, "thousands"),
+    "decimal point": (CLEAN, {"decimal": ","}, "'1.5' in row 2.*Leave them out"),
+    "misspelt": ("Study\n" + ITALIAN, {"columns": ["scor", "età"]}, "'scor'.*'name'"),
+    "wrong separator": (ITALIAN, {"sep": ","}, "no column"),
+    "no name": (CLEAN, {"columns": ["score", None]}, "name at least one"),
     "Windows": (CLEAN.encode("cp1252"), {}, 'encoding="cp1252"'),
     "UTF-16": (CLEAN.encode("utf-16"), {}, 'encoding="utf-16"'),
-    "title": ("My study\n" + CLEAN, {}, "skip_rows"),
-    "padded title": ("My study,,\n" + CLEAN, {}, "skip_rows"),
-    "capitals": (CLEAN.replace("score", "Score"), {}, "no column 'score'.*'Score'"),
     "repeated column": (CLEAN.replace("name", "score "), {}, "2 columns named"),
     "long row": (CLEAN.replace("1.5", "1,5"), {}, "line 2.*stray ','"),
     "short row": (CLEAN.replace("34,", "34"), {}, "Row 3 ends before"),
@@ -101,7 +109,7 @@ def advice(path, columns, **options):
     """Return each remedy that the refusal spells out, as keyword arguments."""
     with pytest.raises(ValueError) as error:
         pb.read_table(path, columns, **options)
-    option = r"""\w+=(?:"[^"]*"|\[.*?\]|\{.*?\}|False)"""
+    option = r"""\w+=(?:"[^"]*"|'[^']*'|\[.*?\]|\{.*?\}|False)"""
     remedies = re.findall(rf"{option}(?:, {option})*", str(error.value))
     return [options | eval(f"dict({remedy})") for remedy in remedies]
 
@@ -111,41 +119,32 @@ QUALTRICS = (
     '"{""ImportId"":""id""}","{""ImportId"":""Q1""}","{""ImportId"":""Q2""}"\n'
     "R_1,a,4\nR_2,b,2\n"
 )
-SEMICOLON = {"sep": ";"}
 # The file, the first call, which of the remedies applies, and the true values.
 REMEDIES = {
-    "semicolons": ("id;x\n1;4\n2;2", {}, 0, [4, 2]),
-    "tabs": ("id\tx\n1\t4\n2\t2", {}, 1, [4, 2]),
-    "one Italian column": ("x\n4\n2,5", {"decimal": ","}, 0, [4, 2.5]),
     "Windows": ("é,x\n1,4".encode("cp1252"), {}, 0, [4]),
     "UTF-16": ("é,x\n1,4".encode("utf-16"), {}, 1, [4]),
-    "decimal comma": ("id;x\n1;4,5\n2;2", SEMICOLON, 0, [4.5, 2]),
-    "1.250 is a fraction": ("id;x\n1;1.250\n2;980", SEMICOLON, 0, [1.25, 980]),
-    "1.250 is grouped": ("id;x\n1;1.250\n2;980", SEMICOLON, 1, [1250, 980]),
+    "1.250 is a fraction": ("id;x\n1;1.250\n2;980", {}, 0, [1.25, 980]),
+    "1.250 is grouped": ("id;x\n1;1.250\n2;980", {}, 1, [1250, 980]),
     "1.000 comes late": (
         "x;y\n" + "7;1\n" * 30 + "1.000;1",
-        SEMICOLON,
+        {},
         1,
         [7] * 30 + [1000],
     ),
-    "1.250 beside 2,5": ("x\n1.250\n2,5", {"sep": ";", "decimal": ","}, 1, [1250, 2.5]),
+    "1.250 beside 2,5": ("x\n1.250\n2,5", {}, 1, [1250, 2.5]),
     "1,250 is grouped": ('id,x\n1,"1,250"\n2,980', {}, 1, [1250, 980]),
-    "both marks": ("id;x\n1;1.250,5\n2;980", SEMICOLON, 0, [1250.5, 980]),
-    "French": ("id;x\n1;1\u202f250,5\n2;980", SEMICOLON, 0, [1250.5, 980]),
     "stray word": ("id,x\n1,4\n2,absent", {}, 0, [4, np.nan]),
     "dot for missing": ("id,x\n1,.\n2,4", {}, 0, [np.nan, 4]),
     "mixed labels": ("id,x\n1,2\n2,3 or more", {}, 1, ["2", "3 or more"]),
     "capitals": ("id,x\n1,a\n2,A", {}, 0, ["a", "A"]),
     "full stop": ("id,x\n1,a\n2,a.", {}, 0, ["a", "a."]),
     "doses": ("id,x\n1,5 mg\n2,10 mg", {}, 0, ["5 mg", "10 mg"]),
-    "Qualtrics": (QUALTRICS, {}, 0, [4, 2]),
-    "Qualtrics, in words": (
-        QUALTRICS.replace("4", "y").replace(",2", ",n"),
-        {},
-        0,
-        ["y", "n"],
-    ),
-    "Qualtrics under a title": ("Study\n" + QUALTRICS, {"skip_rows": 1}, 0, [4, 2]),
+    "descriptions": ("x,y\nHow sad?,How old?\n4,20\n2,31", {}, 0, [4, 2]),
+    "two separators fit": ("x,y;x\n4,1;7\n2,1;8", {}, 1, [7, 8]),
+    "marks that disagree": ("x;y;z\n1,250;0.5;0,5\n980;1;1", {}, 1, [1250, 980]),
+    "padded codes": ("x,y\n1017,1\n001017,2", {}, 0, ["1017", "001017"]),
+    "padded scores": ("x,y\n05,1\n,1\n5,2", {}, 1, [5, np.nan, 5]),
+    "long codes": (f"x\n{2**60}\n{2**60 + 1}", {}, 0, [f"{2**60}", f"{2**60 + 1}"]),
     "total with no id": ("id,x\n1,10\n2,20\n3,30\n,60", {}, 0, [10, 20, 30]),
     "grand total": ("id,x\nA,10\nB,20\nC,30\n\nGrand Total,60", {}, 0, [10, 20, 30]),
     "lone total": ("x\n10\n20\n30\n60", {}, 0, [10, 20, 30]),
@@ -174,7 +173,17 @@ def test_following_the_remedy_gives_the_truth(
 
 
 READ = {
-    "a point that cannot group": ("x;y\n1.250;1\n0.980;1", SEMICOLON, [1.25, 0.98]),
+    "one Italian column": ("x\n" + "4\n" * 200 + "2,5", {}, [4] * 200 + [2.5]),
+    "a title that is the name": ("x\nid;x\n1;4\n2;2", {}, [4, 2]),
+    "both marks": ("id;x\n1;1.250,5\n2;1.250", {}, [1250.5, 1250]),
+    "French": ("id;x\n1;1\u202f250,5\n2;980", {}, [1250.5, 980]),
+    "another column shows the mark": ("x;y\n1,250;0,5\n980;1", {}, [1.25, 980]),
+    "Qualtrics": (QUALTRICS, {}, [4, 2]),
+    "Qualtrics, as told": (QUALTRICS, {"skip_rows": [2, 3]}, [4, 2]),
+    "Qualtrics under a title": ("Study\n" + QUALTRICS, {}, [4, 2]),
+    "first person gave nothing": ("x,y\n?,?\n4,2", {"missing": ["?"]}, [np.nan, 4]),
+    "all padded": ("x,y\n007,1\n012,2", {}, [7, 12]),
+    "a point that cannot group": ("x;y\n1.250;1\n0.980;1", {}, [1.25, 0.98]),
     "points between commas": ("x,y\n1.250,1\n980,1", {}, [1.25, 980]),
     "blank in a lone column": ("x\n3\n\n5\n\n\n", {}, [3, np.nan, 5]),
     "row of NA": ("x,y\n3,1\nNA,NA\n5,1", {}, [3, np.nan, 5]),
@@ -229,6 +238,16 @@ def test_a_whole_mean_is_known_by_its_place_among_codes_or_groups(first):
     rows.refuse_summary(table, Notation(), [])
 
 
+@pytest.mark.parametrize("gender", ["", "non-binary"])
+@pytest.mark.parametrize("answers", ["0,0,0,0", "0,0,0,4"])
+def test_an_unusual_last_person_is_no_summary(tmp_path, gender, answers):
+    others = "f,1,0,0,2\nm,0,1,0,5\nf,0,0,0,4\nm,0,0,0,6\n" * 5
+    text = f"gender,a,b,c,d\n{others}{gender},{answers}"
+    assert len(read(tmp_path, text, ["a"])) == 21
+    with pytest.raises(ValueError, match="summarise"):
+        read(tmp_path, text.replace(f"\n{gender},{answers}", "\n,5,5,0,85"), ["a"])
+
+
 def test_a_late_group_is_no_summary():
     table = pd.DataFrame({"group": list("aaabbb"), "rating": [3, 5, 4, 4, 6, 7]})
     rows.refuse_summary(table, Notation(), [])
@@ -258,7 +277,7 @@ def test_excel(tmp_path):
         startcol=1,
         sheet_name="Data",
     )
-    found = pb.read_table(file, COLUMNS, skip_rows=1, sheet="Data")
+    found = pb.read_table(file, COLUMNS)
     pd.testing.assert_frame_equal(found, EXPECTED)
 
 
@@ -285,6 +304,47 @@ def test_excel_group_codes_and_errors(tmp_path):
     np.testing.assert_equal(found, {"arm": ["1", np.nan, "2"], "x": [4, 5, np.nan]})
 
 
+def test_excel_text_with_decimal_commas(tmp_path):
+    cells = [["id", "x", "y"], ["A", "23,5", "1,250"], ["B", 20, "2,5"]]
+    found = pb.read_table(workbook(tmp_path, *cells), ["x", "y"])
+    assert found.to_dict("list") == {"x": [23.5, 20], "y": [1.25, 2.5]}
+
+
+def test_excel_sheet_is_the_visible_one_with_the_columns(tmp_path):
+    file, book = tmp_path / "data.xlsx", openpyxl.Workbook()
+    book.active.sheet_state = "hidden"
+    book.active.append(["x"])
+    book.active.append([1])
+    book.create_sheet("Notes").append(["About the study"])
+    book.create_sheet("Data").append(["x"])
+    book["Data"].append([2])
+    book.save(file)
+    found = [pb.read_table(file, ["x"], sheet=s).x[0] for s in (None, 1, "Sheet")]
+    assert found == [2, 2, 1]
+
+    book["Sheet"].sheet_state = "visible"
+    book.save(file)
+    found = [pb.read_table(file, ["x"], **how).x[0] for how in advice(file, ["x"])]
+    assert found == [1, 2]
+
+
+def test_excel_merged_cells(tmp_path):
+    file, book = tmp_path / "data.xlsx", openpyxl.Workbook()
+    for row in ["Study"], ["arm", "x"], ["a", 1], [None, 7], [None, 3], [None, 9]:
+        book.active.append(row)
+    book.active.merge_cells("A1:B1")
+    book.active.merge_cells("A3:A5")
+    book.save(file)
+    found = pb.read_table(file, ["arm", "x"]).arm.tolist()
+    np.testing.assert_equal(found, ["a", "a", "a", np.nan])
+
+
+def test_a_data_frame_is_read_as_a_file_is():
+    table = pd.DataFrame({"Score": ["1,5", None, "-2.25"], "età": [21, 34, 28]})
+    found = pb.read_table(table.set_axis([7, 7, 2]), COLUMNS)
+    pd.testing.assert_frame_equal(found, EXPECTED)
+
+
 @pytest.mark.parametrize("name", ["data.xlsx", "data.sav", "data.xls", "data.ods"])
 def test_other_format_is_named(tmp_path, name):
     (tmp_path / name).write_text(CLEAN)
@@ -302,6 +362,8 @@ def spss(tmp_path):
         "declared": ([20, 31, 98, 99], {99: "Refused"}),
         "age": ([20, 31, 25, 99], {99: "Refused"}),
         "rating": ([3, 1, 2, 9], scale | {9: "No answer"}),
+        "dots": ([1, 2, 4, 5], {1: "Never", 2: ".", 3: ".", 4: ".", 5: "Always"}),
+        "gap": ([2, 4, 4, 2], dict(enumerate("abcde", 1)) | {-9: "Not asked"}),
         "sex": (["f", "m", "", "f"], {"f": "female", "m": "male"}),
     }
     pyreadstat.write_sav(
@@ -332,6 +394,18 @@ def test_spss_code_that_is_labelled_but_not_declared(spss, name, values, code):
     remedies = advice(spss, [name], as_numbers=[name])
     found = [pb.read_table(spss, [name], **how)[name].tolist() for how in remedies]
     np.testing.assert_equal(found, [[*values, np.nan], [*values, code]])
+
+
+def test_spss_steps_that_share_a_label_stay_apart(spss):
+    assert pb.read_table(spss, ["dots"]).dots.tolist() == [1, 2, 4, 5]
+    found = pb.read_table(spss, ["dots"], as_labels=["dots"]).dots
+    assert found.tolist() == ["Never", ". (2)", ". (4)", "Always"]
+
+
+def test_spss_step_that_nobody_chose_keeps_its_place(spss):
+    found = pb.read_table(spss, ["gap"]).gap
+    assert list(found.cat.categories) == list("abcde")
+    assert (found.cat.codes + 1).tolist() == [2, 4, 4, 2]
 
 
 def test_spss_code_is_not_excused_by_another(spss):

@@ -1,191 +1,220 @@
 """A reader for each format. The index is the row's number in the file."""
 
 import csv
-from collections import Counter
+import re
 from collections.abc import Iterator
-from itertools import islice, repeat
+from io import StringIO
+from itertools import chain, islice, repeat
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 from zipfile import BadZipFile
 
 import pandas as pd
 
-from psybayes.data.tables.cells import USUAL_MISSING, Notation, tidy
+from psybayes.data.tables.cells import EXACT_UP_TO, USUAL_MISSING, Notation, tidy
+from psybayes.data.tables.header import SEARCHED_ROWS, Header, find_headers, positions
 from psybayes.extras import require
 
-_TITLE_REMEDY = (
-    "if there are rows above the column names, pass their number as skip_rows."
-)
-_LAYOUT_REMEDY = (
-    'If semicolons or tabs part the columns, pass sep=";" or sep="\\t"; '
-    + _TITLE_REMEDY
-)
-_SHEET_REMEDY = (
-    f"If the data are on another sheet, pass its name as sheet; {_TITLE_REMEDY}"
-)
+_SEPARATORS = ",;\t|"
 _DAMAGED = (
     "This is not {} file, or it is damaged or has a password. Open it and save it "
     "again as {}; renaming a file does not change its format."
 )
-_NO_ROWS = "The file has no rows to read; check it, and skip_rows."
-
-
-def positions(names: list[str], header: list[str], remedy: str = "") -> list[int]:
-    """Find the one column of each name."""
-    counts, places = Counter(header), {name: i for i, name in enumerate(header)}
-    for name in names:
-        if (count := counts[tidy(name)]) > 1:
-            raise ValueError(
-                f"The file has {count} columns named {name!r}; rename all but one."
-            )
-        if count == 0:
-            raise ValueError(
-                f"The file has no column {name!r}; its first row reads as {header}. "
-                f"Check the spelling and capitals. {remedy}".strip()
-            )
-    return [places[tidy(name)] for name in names]
 
 
 def read_text(
     path: Path,
-    sep: str,
+    sep: str | None,
     encoding: str,
     skip: list[int],
     notation: Notation,
     names: list[str],
     as_text: list[str],
-) -> pd.DataFrame:
-    """Read delimited text. Whatever pandas could misread stays as it was written."""
-    if len(sep) != 1:
+) -> tuple[pd.DataFrame, Notation]:
+    """Read delimited text, and learn its notation from the first rows."""
+    if sep is not None and len(sep) != 1:
         raise ValueError(f'sep must be one character, such as ";", not {sep!r}')
-    limit = csv.field_size_limit(2**31 - 1)
     try:
-        with path.open(encoding=encoding) as file:
-            return _parse(file, sep, skip, notation, names, as_text)
+        text = path.read_text(encoding)
     except UnicodeError:
         raise ValueError(
             f'The file is not {encoding} text. Save it as "CSV UTF-8", or pass '
             'encoding="cp1252" (Windows) or encoding="utf-16" ("Unicode text").'
         ) from None
+    limit = csv.field_size_limit(2**31 - 1)
+    try:
+        sep, header = _layout(text, sep or _SEPARATORS, skip, names)
+        return _parse(text, sep, header, skip, notation, names, as_text)
     except pd.errors.ParserError as error:
         raise ValueError(
             f"The file does not split into equal rows at {sep!r} "
             f"({str(error).split('C error: ')[-1].strip()}). Look there for a stray "
-            f"{sep!r} or quotation mark. {_LAYOUT_REMEDY}"
+            f"{sep!r} or quotation mark."
         ) from None
     finally:
         csv.field_size_limit(limit)
 
 
+def _filled_rows(
+    text: str, sep: str, skip: list[int]
+) -> Iterator[tuple[int, list[str]]]:
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+    rows = enumerate(csv.reader(lines, delimiter=sep, skipinitialspace=True), start=1)
+    skipped = set(skip)
+    return ((n, row) for n, row in rows if n not in skipped and "".join(row).strip())
+
+
+def _layout(
+    text: str, separators: str, skip: list[int], names: list[str]
+) -> tuple[str, Header]:
+    """Find the separator that makes one row hold all the names."""
+    readings = {
+        sep: islice(_filled_rows(text, sep, skip), SEARCHED_ROWS) for sep in separators
+    }
+    headers = find_headers(readings, names)
+    parting = [sep for sep, header in headers.items() if len(header.names) > 1]
+    if len(parting) > 1:
+        choices = " or ".join(f"sep={sep!r}" for sep in parting)
+        raise ValueError(f"The columns can be parted in two ways; pass {choices}.")
+    # Nothing parts a lone column, so any comma in it belongs to a number.
+    sep = parting[0] if parting else min(headers, key=text.count)
+    return sep, headers[sep]
+
+
 def _parse(
-    file: TextIO,
+    text: str,
     sep: str,
+    header: Header,
     skip: list[int],
     notation: Notation,
     names: list[str],
     as_text: list[str],
-) -> pd.DataFrame:
-    dialect: dict[str, Any] = {"delimiter": sep, "skipinitialspace": True}
-    skipped = set(skip)
-
-    def filled_rows() -> Iterator[tuple[int, list[str]]]:
-        file.seek(0)
-        rows = enumerate(csv.reader(file, **dialect), start=1)
-        return (
-            (n, row) for n, row in rows if n not in skipped and "".join(row).strip()
-        )
-
-    # Left to itself, pandas renames a repeated column, and takes the first column
-    # for an index if the first row has a cell too many.
-    if not (start := list(islice(filled_rows(), 20))):
-        raise ValueError(_NO_ROWS)
-    (top, header), *sample = start
-    header = [tidy(name) for name in header]
-    used = positions(names, header, _LAYOUT_REMEDY)
-    for n, row in sample:
-        if len(row) > len(header):
+) -> tuple[pd.DataFrame, Notation]:
+    """Call pandas. Whatever it could misread stays as it was written."""
+    top, width, used = header.row, len(header.names), positions(names, header.names)
+    left_out = [*range(1, top + 1), *skip]
+    sample = dict(islice(_filled_rows(text, sep, left_out), SEARCHED_ROWS))
+    # pandas would take a first row with a cell too many to begin with an index.
+    for n, row in sample.items():
+        if len(row) > width:
             raise pd.errors.ParserError(f"line {n} has more cells than the header")
+    # Where commas part the columns, a point is expected to mark decimals.
+    notation = notation.learning_from(chain(["0.5"] * (sep == ","), *sample.values()))
+    point = "," if sep != "," and notation.role(",") == "decimal" else "."
 
     def read(**options: Any) -> pd.DataFrame:
-        file.seek(0)
         return pd.read_csv(
-            file,
-            names=range(len(header)),
+            StringIO(text),
+            sep=sep,
+            skipinitialspace=True,
+            names=range(width),
             index_col=False,
-            skiprows=[n - 1 for n in [*range(1, top + 1), *skip]],
+            skiprows=[n - 1 for n in left_out],
             skip_blank_lines=False,
-            decimal=notation.point,
+            decimal=point,
             keep_default_na=False,  # pandas would blank a condition called "None"
             # An NA in the first column stays, to tell a row of them from an empty row.
-            na_values={i: USUAL_MISSING if i else [""] for i in range(len(header))},
+            na_values={i: USUAL_MISSING if i else [""] for i in range(width)},
             low_memory=False,
-            **dialect | options,
+            **options,
         )
 
-    table = read(dtype=dict.fromkeys(positions(as_text, header), str))
-    # Only the text can tell 1.250 from 1.25.
+    table = read(dtype=dict.fromkeys(positions(as_text, header.names), str))
+    # Only the text can tell 1.250 from 1.25, or 007 from 7.
+    is_padded = re.search(rf'[{re.escape(sep)}\n" ]0\d', text)
     if doubtful := [
         i
         for i in used
-        if table[i].dtype.kind == "f"
-        and not notation.is_settled_by([row[i] for _, row in sample if i < len(row)])
+        if (table[i].dtype.kind == "f" and notation.role(point) != "decimal")
+        or (
+            table[i].dtype.kind in "iuf" and (is_padded or table[i].max() > EXACT_UP_TO)
+        )
     ]:
         table[doubtful] = read(usecols=doubtful, dtype=str)[doubtful]
 
     # pandas pads a short row, whose cells may have shifted. Counting is a quick screen.
     last = max(used)
-    file.seek(0)
-    if table[last].hasnans and min(map(str.count, file, repeat(sep))) < last:
-        for n, row in filled_rows():
+    if table[last].hasnans and min(map(str.count, StringIO(text), repeat(sep))) < last:
+        for n, row in _filled_rows(text, sep, left_out):
             if len(row) <= last:
                 raise ValueError(
-                    f"Row {n} ends before column {header[last]!r}. Give it a cell, "
-                    "even an empty one, for every column, or delete it."
+                    f"Row {n} ends before column {header.names[last]!r}. Give it a "
+                    "cell, even an empty one, for every column, or delete it."
                 )
     rows = pd.RangeIndex(top + 1, top + 1 + len(table) + len(skip)).difference(skip)
-    table.index, table.columns = rows[: len(table)], header
-    return table
+    table.index, table.columns = rows[: len(table)], header.names
+    return table, notation
 
 
 def read_excel(
-    path: Path, sheet: str | int, skip: list[int], names: list[str]
+    path: Path, sheet: str | int | None, skip: list[int], names: list[str]
 ) -> pd.DataFrame:
-    """Read one sheet, with each cell as Excel stores it."""
+    """Read the sheet that has these columns, with each cell as Excel stores it."""
     require("openpyxl")
     try:
-        book = pd.ExcelFile(path, engine="openpyxl")
+        # In read-only mode, openpyxl does not say which cells are merged.
+        book = pd.ExcelFile(path, "openpyxl", engine_kwargs={"read_only": False})
     except BadZipFile:
         raise ValueError(_DAMAGED.format("an Excel", ".xlsx")) from None
     with book:
-        if sheet not in [*book.sheet_names, *range(len(book.sheet_names))]:
-            raise ValueError(f"sheet is {sheet!r}; pass one of {book.sheet_names}")
-        table = pd.read_excel(
-            book,
-            sheet,
-            header=None,
-            dtype=object,
-            keep_default_na=False,
-            na_values=[""],
-        )
-    table.index += 1
-    table = table.drop(skip, errors="ignore")
-    if (top := table.first_valid_index()) is None:
-        raise ValueError(_NO_ROWS)
-    table.columns = [tidy(name) for name in table.loc[top].fillna("")]
-    positions(names, list(table), _SHEET_REMEDY)
-    return table.loc[top + 1 :].infer_objects()
+        titles = [s.title for s in book.book.worksheets if s.sheet_state == "visible"]
+        if sheet is not None:
+            if sheet not in [*book.sheet_names, *range(len(titles))]:
+                raise ValueError(f"sheet is {sheet!r}; pass one of {titles}")
+            titles = [sheet if isinstance(sheet, str) else titles[sheet]]
+        tables = {
+            title: _cells(book, title).drop(skip, errors="ignore") for title in titles
+        }
+    readings = {
+        title: ((n, [*row]) for n, row in table[:SEARCHED_ROWS].fillna("").iterrows())
+        for title, table in tables.items()
+    }
+    headers = find_headers(readings, names)
+    if len(headers) > 1:
+        choices = " or ".join(f"sheet={title!r}" for title in headers)
+        raise ValueError(f"Several sheets have these columns; pass {choices}.")
+    title, header = headers.popitem()
+    table = tables[title].loc[header.row + 1 :]
+    return table.set_axis(header.names, axis=1).infer_objects()
+
+
+def _cells(book: pd.ExcelFile, title: str) -> pd.DataFrame:
+    """Read a sheet. A cell that is merged down several rows belongs to each."""
+    sheet = book.book[title]
+    for merged in [*sheet.merged_cells.ranges]:
+        column, top, _, bottom = merged.bounds
+        sheet.unmerge_cells(merged.coord)
+        for row in range(top + 1, bottom + 1):
+            sheet.cell(row, column, sheet.cell(top, column).value)
+    table = pd.read_excel(
+        book, title, header=None, dtype=object, keep_default_na=False, na_values=[""]
+    )
+    return table.set_axis(table.index + 1)
 
 
 def read_spss(
     path: Path, skip: list[int]
 ) -> tuple[pd.DataFrame, dict[str, dict[Any, str]]]:
-    """Read the codes, with NaN for user-missing ones, and each variable's labels."""
+    """Read the codes, with NaN for user-missing ones, and the other codes' labels."""
     pyreadstat = require("pyreadstat")
     try:
         table = pd.read_spss(path, convert_categoricals=False)
+        _, about = pyreadstat.read_sav(path, metadataonly=True, user_missing=True)
     except pyreadstat.ReadstatError:
         raise ValueError(_DAMAGED.format("an SPSS", ".sav")) from None
-    labels, table.attrs = table.attrs["variable_value_labels"], {}
-    table.index += 1
-    table.columns = [tidy(name) for name in table]
-    return table.drop(skip, errors="ignore"), labels
+    labels = {}
+    for name, given in about.variable_value_labels.items():
+        declared = about.missing_ranges.get(name, [])
+        labels[tidy(name)] = {
+            code: label
+            for code, label in given.items()
+            if not any(span["lo"] <= code <= span["hi"] for span in declared)
+        }
+    return numbered(table, skip), labels
+
+
+def numbered(table: pd.DataFrame, skip: list[int]) -> pd.DataFrame:
+    """Give a table that has no header row the form that the readers return."""
+    table = table.set_axis(pd.RangeIndex(1, len(table) + 1))
+    table.attrs = {}
+    return table.rename(columns=tidy).drop(skip, errors="ignore")

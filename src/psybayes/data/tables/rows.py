@@ -2,12 +2,13 @@
 
 from collections import Counter
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.stats import median_abs_deviation, norm
 
-from psybayes.data.tables.cells import USUAL_MISSING, Notation, tidy
+from psybayes.data.tables.cells import USUAL_MISSING, Notation, looks_numeric, tidy
 from psybayes.validation import Floats
 
 _FOOTER_ROWS = 4  # a total may come with a mean, an SD and a count
@@ -34,27 +35,28 @@ def drop_empty(table: pd.DataFrame) -> pd.DataFrame:
     return table.drop(table.index[empty]) if len(empty) else table
 
 
-def refuse_descriptions(
-    table: pd.DataFrame, notation: Notation, skip: list[int]
-) -> None:
-    """Refuse the questions and identifiers that Qualtrics puts under the names."""
+def drop_descriptions(
+    table: pd.DataFrame, notation: Notation, skip: list[int], codes: list[Any]
+) -> pd.DataFrame:
+    """Drop the two rows that Qualtrics puts under the names, and refuse their like."""
     if any(dtype.kind in "iu" for dtype in table.dtypes):
-        return
+        return table
     head = table.iloc[:20].to_numpy(object)
-    if any(map(notation.is_number, head[0])):
-        return
+    for i, row in enumerate(head[:2]):
+        if any(str(cell).startswith('{"ImportId"') for cell in row):
+            return drop_empty(table.iloc[i + 1 :])
+    blanks = {*USUAL_MISSING, *map(tidy, codes)}
     words_over_numbers = sum(
-        tidy(first) not in USUAL_MISSING and any(map(notation.is_number, others))
+        tidy(first) not in blanks and any(map(notation.is_number, others))
         for first, *others in head.T
     )
-    imports = [i for i, row in enumerate(head[:2]) if '{"ImportId"' in str(row[0])]
-    if imports or words_over_numbers > 1:
-        rows = table.index[: max(imports, default=0) + 1].tolist()
+    if words_over_numbers > 1 and not any(map(looks_numeric, head[0])):
+        row = int(table.index[0])
         raise ValueError(
-            f"Row {rows[0]} has words where numbers belong. If it describes the "
-            f"columns, as in a file from Qualtrics, pass skip_rows={skip + rows}; "
-            "if it is an observation, empty those cells."
+            f"Row {row} has words where numbers belong. If it describes the columns, "
+            f"pass skip_rows={[*skip, row]}; if it is a person, empty those cells."
         )
+    return table
 
 
 @np.errstate(over="ignore")  # a sum that overflows matches nothing
@@ -81,8 +83,12 @@ def refuse_summary(table: pd.DataFrame, notation: Notation, skip: list[int]) -> 
             for x, target in zip(columns, targets, strict=True)
             if any(_is_rounded(x[row], exact) for exact in target[end])
         ]
-        if len(matches) > sum(np.isfinite(x[row]) for x in columns) / 2 and (
-            end == footer or _chance(matches) < 1e-4
+        if len(matches) <= sum(np.isfinite(x[row]) for x in columns) / 2:
+            continue
+        # A new word among groups may be a rare group, so rounding is not enough.
+        exactly = end == footer and table.iloc[:end, 0].duplicated().any()
+        if _chance(matches) < 1e-4 or (
+            end == footer and any(_is_telling(*match, exactly) for match in matches)
         ):
             raise ValueError(
                 f"Row {table.index[row]} seems to summarise the others: its "
@@ -101,7 +107,8 @@ def _lacks_identifier(table: pd.DataFrame, row: int, notation: Notation) -> bool
     if tidy(cell) in USUAL_MISSING:
         steps = np.diff(numbers)  # a few ratings may rise by chance
         is_rising = steps > 0 if len(steps) > 5 else steps == 1
-        return bool(np.isnan(numbers).all() or is_rising.all())
+        are_names = np.isnan(numbers).all() and len(set(above)) == len(above)
+        return bool(are_names or is_rising.all())
     if not np.isnan(numbers).any():
         return True
     # Codes such as P01 have digits, and the names of groups recur.
@@ -109,6 +116,16 @@ def _lacks_identifier(table: pd.DataFrame, row: int, notation: Notation) -> bool
     uses = Counter(table.iloc[max(0, row - 50) :, 0])
     is_no_group = uses[cell] == 1 and all(uses[other] > 1 for other in above)
     return is_no_group or (all(others) and not has_digits)
+
+
+def _is_telling(above: Floats, value: float, exactly: bool) -> bool:
+    """Discount a match that most people would give, such as an unticked box."""
+    above = above[np.isfinite(above)]
+    if value not in above:
+        return True
+    if set(above) <= {0, 1} or set(above) <= {1, 2}:
+        return False
+    return not exactly or bool(np.isclose(value, above.mean()))
 
 
 def _sums_and_means(values: Floats, rows: range) -> dict[int, list[float]]:
