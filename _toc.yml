@@ -47,6 +47,7 @@ parts:
       - file: appendices/getting-started
       - file: chapters/python
       - file: chapters/own-data
+      - file: chapters/own-designs
       - file: appendices/classical-tests
       - file: appendices/lecturers
       - file: chapters/reproduction

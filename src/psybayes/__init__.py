@@ -26,6 +26,10 @@ from psybayes.data.datasets import (
     load_weights,
 )
 from psybayes.data.tables import read_table
+from psybayes.designs.correlation import CorrelationStudy
+from psybayes.designs.groups import RatingStudy, ScoreStudy, YesNoStudy
+from psybayes.designs.repeated import BeforeAfterStudy, ConditionsStudy
+from psybayes.designs.study import Study
 from psybayes.draws.bayes_factors import (
     bayes_factor,
     interval_bayes_factor,
@@ -74,11 +78,18 @@ from psybayes.teaching.notebook import setup_notebook
 from psybayes.teaching.sliders import Slider, explore
 
 __all__ = [
+    "BeforeAfterStudy",
+    "ConditionsStudy",
+    "CorrelationStudy",
     "Estimate",
     "LeastSquaresFit",
+    "RatingStudy",
     "RegressionPosterior",
+    "ScoreStudy",
     "Slider",
+    "Study",
     "TTest",
+    "YesNoStudy",
     "bayes_factor",
     "beta_binomial",
     "bridge_sampling",
