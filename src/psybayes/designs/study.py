@@ -26,16 +26,12 @@ class Study(ABC):
     Excel or SPSS file, or a DataFrame, and takes these options beside its own:
 
     - ``missing``: codes that mean no answer, such as ``[-99]``, or ``{"age": [99]}``
-      for one column. They never apply to the people's own codes.
+      for one column. A list never applies to the people's own codes.
     - ``real``: values such as ``[99]`` that look like those codes, but are scores.
     - ``sheet``, ``encoding``, ``skip_rows`` and the like, as in ``read_table``.
 
-    Attributes
-    ----------
-    data : DataFrame
-        The rows to model, under the short column names that the formula uses.
-    formula, family, link, priors
-        The arguments of ``bambi.Model`` that have these names.
+    Its ``formula``, ``data``, ``family``, ``link`` and ``priors`` are the arguments of
+    ``bambi.Model`` that have those names.
     """
 
     data: pd.DataFrame
@@ -178,7 +174,7 @@ class Study(ABC):
             )
 
     def _describe_priors(self, model: Any) -> str:
-        priors = {}
+        priors: dict[str, Any] = {}
         for name, part in model.parameters.items():
             if hasattr(part, "terms"):
                 priors |= {term.name: term.prior for term in part.terms.values()}

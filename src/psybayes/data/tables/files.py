@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from io import StringIO
+from io import BytesIO, StringIO
 from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
@@ -104,7 +104,7 @@ def _parse(
 
     def read(**options: Any) -> pd.DataFrame:
         return pd.read_csv(
-            StringIO(text),
+            BytesIO(text.encode()),
             sep=sep,
             skipinitialspace=True,
             names=range(width),
@@ -121,7 +121,7 @@ def _parse(
 
     table = read(dtype=dict.fromkeys(positions(as_text, header.names), str))
     # Only the text can tell 1.250 from 1.25, or 007 from 7.
-    is_padded = re.search(rf'[{re.escape(sep)}\n" ]0\d', text)
+    is_padded = re.search(rf'0\d(?<=[{re.escape(sep)}\n" ]0\d)', text)
     if doubtful := [
         i
         for i in used
