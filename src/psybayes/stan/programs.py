@@ -1,0 +1,112 @@
+"""Stan programs, compiled once for each user."""
+
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from book_variables import is_quiet
+from psybayes.extras import require
+from psybayes.locations import book_folder, cache_folder
+from psybayes.stan.build import EXECUTABLE_SUFFIX, Build
+
+if TYPE_CHECKING:
+    from cmdstanpy import CmdStanModel
+
+
+@dataclass(frozen=True, repr=False)
+class StanSource:
+    """The text of a Stan program, which a notebook shows highlighted."""
+
+    code: str
+
+    def __repr__(self) -> str:
+        return self.code
+
+    def _repr_markdown_(self) -> str:
+        return f"````stan\n{self.code.rstrip()}\n````"
+
+
+def stan_source(program: str | Path) -> StanSource:
+    """Read one of the book's programs by name, or any ``.stan`` file by path."""
+    return StanSource(_locate(program).read_text(encoding="utf-8-sig"))
+
+
+def stan_model(
+    program: str | Path,
+    *,
+    stanc_options: dict[str, Any] | None = None,
+    cpp_options: dict[str, Any] | None = None,
+    user_header: str | Path | None = None,
+) -> "CmdStanModel":
+    """Return a compiled Stan program, compiling it only the first time.
+
+    The executable is kept in the user's cache under the program's name and content,
+    the files that it includes, the options and the CmdStan version. Nothing is
+    written beside the program, and several notebooks may ask for it at once.
+
+    Parameters
+    ----------
+    program : str or Path
+        The name of one of the book's programs, such as ``"regression"``, or the path of
+        any ``.stan`` file. Your own ``regression.stan``, in the working folder or in
+        ``stan`` inside it, takes the place of the book's.
+    stanc_options, cpp_options, user_header : optional
+        As for ``cmdstanpy.CmdStanModel``.
+
+    Raises
+    ------
+    ValueError
+        With Stan's own message, if the program has an error.
+    """
+    build = Build.of(_locate(program), stanc_options, cpp_options, user_header)
+    entry = cache_folder() / "stan" / build.digest()
+    try:
+        entry.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise OSError(
+            f"compiled programs cannot be kept in {cache_folder()} ({error.strerror}); "
+            "set PSYBAYES_CACHE to a folder that you can write in"
+        ) from None
+    source = entry / f"{build.name}.stan"
+    executable = entry / f"{build.name}{EXECUTABLE_SUFFIX}"
+
+    # The system releases the lock of a process that is killed.
+    with require("filelock").FileLock(entry / ".lock"):
+        if not (source.exists() and _starts(executable)):
+            build.parse()
+            if not is_quiet():
+                print(f"Compiling {build.path.name}, once only...", flush=True)
+            source.write_text(build.whole_code, encoding="utf-8")
+            build.compile(executable)
+        # CmdStanPy would rebuild in place if a copied cache made the source newer.
+        executable.touch()
+    model: CmdStanModel = require("cmdstanpy").CmdStanModel(
+        source, executable, stanc_options={"allow-undefined": True}
+    )
+    return model
+
+
+def _locate(program: str | Path) -> Path:
+    path = Path(program).expanduser()
+    if path.suffix == ".stan":
+        if not path.is_file():
+            raise FileNotFoundError(f"there is no Stan program at {path}")
+        return path
+    # Later folders win, so that the reader's own copy is the one that runs.
+    folders = book_folder() / "stan", Path("stan"), Path()
+    programs = {file.stem: file for each in folders for file in each.glob("*.stan")}
+    if str(program) not in programs:
+        raise FileNotFoundError(
+            f"the book has no Stan program {str(program)!r}; give a path that ends "
+            f"in .stan, or one of: {', '.join(sorted(programs))}"
+        )
+    return programs[str(program)]
+
+
+def _starts(executable: Path) -> bool:
+    """An executable stops working when the environment that built it is removed."""
+    try:
+        return not subprocess.run([executable, "info"], capture_output=True).returncode
+    except OSError:
+        return False
