@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from book_variables import seed_shift
+from bookcheck.current import REFUSED
 from bookcheck.hold.fitness import held_in
 from bookcheck.hold.moves import Moves
 from bookcheck.hold.outputs import seen_in
@@ -14,7 +15,7 @@ from bookcheck.notebooks.export import unexportable
 from bookcheck.problems import BookError, Problem, collecting, raise_if_any
 from bookcheck.results import Key, Run
 from bookcheck.run.pool import Pool
-from bookcheck.run.stored import REFUSED, StoredRuns
+from bookcheck.run.stored import StoredRuns
 from bookcheck.source.contents import Contents
 from bookcheck.source.links import dead_links
 from bookcheck.source.page import Page

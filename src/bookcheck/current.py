@@ -9,11 +9,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from bookcheck.disk import digest, file_digest, visible_files, write_if_changed
-from bookcheck.run.environment import installed_versions
+from bookcheck.packages import installed_versions
 from bookcheck.source.settings import Book
 
 type States = dict[str, str]
 
+# The folder of the runs that failed, which have this in place of a record's digest.
+REFUSED = "refused"
 _TEXT_SUFFIXES = (".md", ".rst", ".bib", ".ipynb")
 _SITE_ONLY = (
     "pyproject.toml",

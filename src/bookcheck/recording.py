@@ -64,7 +64,7 @@ class _Runs:
         self.page, self.done, self.held = page, list[Run](), list[dict[Key, str]]()
         self._book, self._pool, self._stored = book, pool, stored
         self._inputs = current.run_inputs(book, chapter_paths(book))
-        self._states = current.states(self._inputs)
+        self._states, self._saved = current.states(self._inputs), list[set[str]]()
 
     def add(self, seeds: Sequence[int], with_evidence: bool = False) -> None:
         # Runs that write the same files must take turns.
@@ -83,14 +83,18 @@ class _Runs:
 
     def _saved_meanwhile(self) -> Iterator[Problem]:
         """An edit between two runs would pass for sampling, and never be held again."""
-        saved = current.saved_between(self._states, current.states(self._inputs))
+        before, self._states = self._states, current.states(self._inputs)
+        self._saved.append(current.saved_between(before, self._states))
+        # What changes during every run is output, written by C or a child process.
+        saved = set.union(*self._saved) - set.intersection(*self._saved)
         saved.update(path for run in self.done for path in current.changed(run.reads))
         for path in sorted(saved - current.written(self._book)):
             yield Problem(
                 self.page.path,
                 1,
                 f"{os.path.relpath(path)} changed while this chapter was running, so "
-                "nothing was recorded; record it again",
+                "nothing was recorded; record it again, or if that file is a log, "
+                "add it to `ignore` in [tool.bookcheck]",
             )
 
     def _changing_words(self, seed: int) -> Iterator[Problem]:

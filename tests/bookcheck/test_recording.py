@@ -95,6 +95,12 @@ def test_a_file_that_is_read_unseen_and_put_back_counts_too(book, seeds):
     assert "x.parquet changed while" in book.fails("record")
 
 
+def test_a_file_that_every_run_writes_unseen_is_no_edit(book, seeds):
+    book.write("chapters/x.db", "")
+    book.chapter("import os\nos.system(f'echo {turn} > x.db')\nprint(turn)")
+    assert "12 runs" in book.passes("record")
+
+
 @pytest.mark.parametrize(
     ("cell", "text", "said"),
     [

@@ -18,7 +18,9 @@ from bookcheck.source.page import Cell, Page
 _ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{8,}")
 _NO_VALUE = re.compile(r"\b(nan|NaN|NaT|inf|None(?! of ))\b|<NA>")
 _OBJECT = re.compile(r"\n|<(xarray\.|function|bound method|class)|\b(np\.\w+|array)\(")
-_PLOTTING_RESULT = re.compile(r"\W*(array\W*)?(Text\(|<Axes|<\w+Container|<matplotlib)")
+_PLOTTING_RESULT = re.compile(
+    r"\bText\(-?\d|<Axes[:>]|<\w+Container object|<matplotlib\."
+)
 _PRINTED_ROW_OF_NAN = re.compile(r"^\S+( \S+)*(  +NaN){2,}$", re.M)
 _MOST_DIGITS = 12
 
@@ -71,7 +73,8 @@ def _has_row_of_nan(output: NotebookNode) -> bool:
     table = output.get("data", {}).get("text/html", "")
     rows = BeautifulSoup(table, "html.parser")("tr") if "nan" in table.lower() else []
     return bool(_PRINTED_ROW_OF_NAN.search(output.get("text", ""))) or any(
-        {cell.text.strip().lower() for cell in row("td")} == {"nan"} for row in rows
+        {x.text.strip().lower() for x in row("td")} == {"nan"} and row("td")[1:]
+        for row in rows
     )
 
 
@@ -91,7 +94,7 @@ def _fault(key: Key, text: str) -> str | None:
             return f'`{key.name}` gives {text}; round it, as in f"{{x:.2f}}"'
         case "figure" if EMPTY in text:
             return "this figure has empty axes; draw something, or turn them off"
-        case "output" if _PLOTTING_RESULT.match(text):
+        case "output" if _PLOTTING_RESULT.search(text):
             return f"shows {text[:40]!r}; end a plot with a semicolon or plt.show()"
     return None
 

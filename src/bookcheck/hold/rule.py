@@ -2,7 +2,7 @@
 
 import difflib
 import statistics
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -35,7 +35,7 @@ class Spread(NamedTuple):
         values = [numeral.value for numeral in seen]
         unit = statistics.median_low(numeral.unit for numeral in seen)
         # A tail probability or a vast Bayes factor varies by factors, not by amounts.
-        is_extreme = max(map(abs, values)) < _TINY or any(
+        is_extreme = all(10 * unit <= abs(value) < _TINY for value in values) or any(
             "e" in numeral.text.lower() for numeral in seen
         )
         if may_be_log and is_extreme and min(values) * max(values) > 0:
@@ -99,7 +99,9 @@ def measure(texts: Sequence[str], unrounded: Sequence[Sequence[float]] = ()) -> 
     for numbers in coordinates(texts[0]):
         spreads |= _pooled(numbers, spreads)
     if unrounded:
-        spreads = dict(_steady_by_rounding(texts[0], *map(set, unrounded))) | spreads
+        steady = set(unrounded[0]) & set(unrounded[1])
+        first, second = map(_from_draws, texts[:2], unrounded, [steady] * 2)
+        spreads = {at: first[at] for at in first.keys() & second.keys()} | spreads
     return Entry(texts[0], len(texts), dict(sorted(spreads.items())))
 
 
@@ -118,19 +120,25 @@ def _pooled(numbers: range, spreads: dict[int, Spread]) -> dict[int, Spread]:
     }
 
 
-def _steady_by_rounding(
-    text: str, first: set[float], second: set[float]
-) -> Iterator[tuple[int, Spread]]:
+def _from_draws(
+    text: str, unrounded: Sequence[float], steady: set[float]
+) -> dict[int, Spread]:
     """Find the numerals that sampled numbers, and no others, were rounded to."""
-    written = numerals(text) if first - second else []
-    counts = Counter(numeral.value for numeral in written)
-    for position, found in enumerate(NUMBER.finditer(text) if written else ()):
-        numeral = written[position]
-        scale = 100 if text.startswith("%", found.end()) else 1
-        value, half = float(numeral.value) / scale, float(numeral.unit) / scale / 2
-        behind = {x for x in first if 1e-6 * half < abs(x - value) <= half}
-        if len(behind) >= counts[numeral.value] and not behind & second:
-            yield position, Spread(numeral.value, Decimal(0), numeral.unit)
+    places, found, drawn = defaultdict(list), {}, set(unrounded) - steady
+    for position, match in enumerate(NUMBER.finditer(text) if drawn else ()):
+        scale, numeral = 100 if text[match.end() :][:1] == "%" else 1, Numeral(match[0])
+        size = float(numeral.unit) / scale / 2, float(numeral.value) / scale
+        places[size].append((position, Spread(numeral.value, Decimal(0), numeral.unit)))
+    # The finest first: the draws behind 0.503 say nothing of a 0.5 beside it.
+    for (half, value), written in sorted(places.items()):
+        behind = {x for x in drawn if abs(x - value) <= half}
+        drawn -= behind
+        # A table that was rounded before it was shown has its own numerals among these.
+        least = 1e-6 * half if " | " in text else 0
+        is_exact = any(least <= abs(x - value) <= half for x in steady)
+        if len(behind) >= len(written) and not is_exact:
+            found.update(written)
+    return found
 
 
 def differences(

@@ -1,36 +1,20 @@
-"""What a chapter runs in: the packages, their pins and the variables."""
+"""The variables under which a chapter runs."""
 
 import gc
 import os
 import re
 import site
-import sys
-import sysconfig
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from bookcheck.disk import read_text
-from bookcheck.problems import Problem
-
-# "numpy==2.5.5" in a requirements file, or "- python=3.13" in a conda one.
-_PIN = re.compile(r"\s*(?:- )?(?P<name>\w[\w.-]*)(?P<sign>==?)(?P<version>\d[\w.!+]*)")
-
 # A user's own packages, backend or options would change the outputs.
-_PERSONAL = (
-    "MPLBACKEND",
-    "PYTEST_ADDOPTS",
-    "PYTEST_CURRENT_TEST",
-    "PYTHONPATH",
-    "PYTHONWARNINGS",
-)
+_PERSONAL = re.compile("MPLBACKEND|PYTEST_(ADDOPTS|CURRENT_TEST)|PYTHON(PATH|WARNINGS)")
 _THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def impersonal_variables() -> dict[str, str]:
     """Return the variables under which Python finds only the installed packages."""
-    kept = {name: text for name, text in os.environ.items() if name not in _PERSONAL}
+    kept = {name: x for name, x in os.environ.items() if not _PERSONAL.fullmatch(name)}
     if not Path(__file__).is_relative_to(site.getusersitepackages()):
         kept["PYTHONNOUSERSITE"] = "1"
     return kept | {"PYTHONUTF8": "1"}
@@ -57,39 +41,3 @@ def run_variables(scratch: Path, seed: int, cores: int) -> dict[str, str]:
 def collect_garbage_seldom() -> None:
     """Importing, parsing and compiling make millions of objects, and little garbage."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-
-
-def installed_versions() -> tuple[dict[str, str], dict[str, str]]:
-    """Name the versions of the conda and the Python packages, from file names alone."""
-    conda = Path(sys.prefix).glob("conda-meta/*.json")
-    python = Path(sysconfig.get_path("purelib")).glob("*.dist-info")
-    return _by_name(conda, fields_after=2), _by_name(python, fields_after=1)
-
-
-def _by_name(paths: Iterable[Path], fields_after: int) -> dict[str, str]:
-    found = (path.stem.rsplit("-", fields_after)[:2] for path in sorted(paths))
-    return {_canonical(parts[0]): parts[-1] for parts in found}
-
-
-def unmet_pins(path: Path) -> Iterator[Problem]:
-    """Report each package of a pins file that is installed at another version."""
-    conda, python = installed_versions()
-    # One name may be two packages: graphviz is conda's program, and Python's bindings.
-    installed = {"=": python | conda, "==": conda | python}
-    # A lock for several platforms may pin one package more than once.
-    pins: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
-    for line, text in enumerate(read_text(path).split("\n"), start=1):
-        if pin := _PIN.match(text):
-            pins[_canonical(pin["name"]), pin["sign"]][pin["version"]] = line
-    for (name, sign), wanted in pins.items():
-        version = installed[sign].get(name)
-        if version and not any(f"{version}.".startswith(f"{one}.") for one in wanted):
-            message = (
-                f"{name} {version} is installed, so its outputs would not be those of "
-                "this pin; make the environment again"
-            )
-            yield Problem(path, min(wanted.values()), message)
-
-
-def _canonical(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name).lower()

@@ -26,7 +26,9 @@ from bookcheck.run.witness import witness
 
 _WRITING = os.O_WRONLY | os.O_RDWR
 # Outside the book, these change by themselves: settings, caches and the system's files.
-_RESTLESS = re.compile(r"[\\/](\.|AppData)|cache|^/(proc|sys|dev|etc|usr)/", re.I)
+_RESTLESS = re.compile(
+    r"[\\/](\.|AppData)|caches?[\\/]|^/(proc|sys|dev|etc|usr)/", re.I
+)
 _reads: dict[str, str | None] = {}
 _writes: set[str] = set()
 

@@ -9,14 +9,12 @@ import nbformat
 
 from book_variables import seed_shift
 from bookcheck import current
+from bookcheck.current import REFUSED
 from bookcheck.disk import digest, file_digest, write_if_changed
 from bookcheck.results import Key, Run
 from bookcheck.source.contents import chapter_paths
 from bookcheck.source.page import Page
 from bookcheck.source.settings import Book
-
-# In place of a record's digest, for a run that was unfit to be compared with one.
-REFUSED = "refused"
 
 
 class StoredRuns:
@@ -44,11 +42,17 @@ class StoredRuns:
         is_current = (
             run is not None
             and key == [record, self._basis(page)]
-            and (run.seed == seed_shift() or record == REFUSED)
+            and (
+                record == REFUSED
+                or (run.seed == seed_shift() and not self.failed(page))
+            )
             and page.expressions.keys() <= run.results.keys()
             and not current.changed(run.reads)
         )
         return run if is_current else None
+
+    def failed(self, page: Page) -> bool:
+        return self._path(page, REFUSED).is_file()
 
     def passed(self, page: Page, record: str) -> Run | None:
         """Return the run that met this record, whatever has changed since."""

@@ -49,7 +49,8 @@ def build(book: Book, chosen: Sequence[Path] = ()) -> None:
     work, stamp = (book.work_folder / f"{site.name}{end}" for end in ("", ".stamp"))
 
     def products() -> current.States:
-        folders = site, work / "source", work / "_build", work / "_build/.doctrees"
+        folders = [site, work / "source", work / "_build", work / "_build/.doctrees"]
+        folders.append(book.work_folder / current.REFUSED)  # a check has failed since
         return current.states(p for folder in folders for p in visible_files(folder))
 
     with FileLock(book.work_folder / f"{site.name}.lock"):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from html import escape
 from typing import Any, NamedTuple
 
+from bookcheck.disk import file_digest
 from bookcheck.hold.moves import compare
 from bookcheck.hold.outputs import seen_in
 from bookcheck.hold.records import Earlier, Record, Review
@@ -81,16 +82,15 @@ def _review(page: Page, run: Run, record: Record, old_run: Run | None) -> Review
         if key.kind == "value"
         or (key not in run.results and not page.code[key.cell].holds)
     }
-    return compare(record, Record(run.sources, entries, record.files), old_run)[1]
+    files = {name: file_digest(page.path.parent / name) for name in record.files}
+    return compare(record, Record(run.sources, entries, files), old_run)[1]
 
 
 def _old_and_new(page: Page, run: Run, review: Review) -> Iterator[tuple[int, str]]:
     for value in (value for value in page.values if value.key in review.earlier):
         texts = review.earlier[value.key].entry.text, run.results[value.key]
-        form = {
-            "math": r"\boxed{{{} \rightarrow {}}}",
-            "plain": "{} → {}",
-        }.get(value.setting, "<del>{}</del> <ins><mark>{}</mark></ins>")
+        is_plain = value.setting in ("math", "plain")
+        form = "{} → {}" if is_plain else "<del>{}</del> <ins><mark>{}</mark></ins>"
         old, new = (escaped(text, value.setting) for text in texts)
         yield ord(value.placeholder), form.format(old, new)
 
@@ -175,8 +175,8 @@ def _quotations(
             ord(x.placeholder): entries[x.key].text if x.key in entries else "…"
             for x in other.values
         }
-        for passage in passages_linking_to(page, other):
-            first = passage.lines[0]
+        linking = {x.lines[0]: x for x in passages_linking_to(page, other)}
+        for first, passage in linking.items():
             text = " ".join(line.text for line in passage.lines).translate(values)
             place = f"{first.path.name}, line {first.number}"
             yield f"<blockquote>{escape(text)}<br><i>{escape(place)}</i></blockquote>"

@@ -108,6 +108,7 @@ class _Rebuilder(Watcher):  # type: ignore[misc]
 
 def serve(book: Book, chosen: Sequence[Path], port: int) -> None:
     """Serve the book, or only the ``chosen`` chapters, until interrupted."""
+    chosen = chosen or [book.root]  # as a draft, which is never the published site
     rebuilder = _Rebuilder(book, chosen)
 
     class Pages(StaticFileHandler):

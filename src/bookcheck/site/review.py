@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from book_variables import seed_shift
+from bookcheck.current import REFUSED
 from bookcheck.hold.records import Record, Review, read_record, write_record
 from bookcheck.problems import BookError, Problem, raise_if_any
 from bookcheck.results import Run
 from bookcheck.run.pool import Pool
-from bookcheck.run.stored import REFUSED, StoredRuns
+from bookcheck.run.stored import StoredRuns
 from bookcheck.site.build import replace_site
 from bookcheck.site.marked import marked_notebook
 from bookcheck.site.pages import write_notebook
@@ -36,7 +37,7 @@ def _render(book: Book, chosen: Sequence[Path]) -> None:
         page
         for page in whole.chapters
         if page.path in wanted
-        and (chosen or records[page].review or stored.current(page, REFUSED))
+        and (chosen or records[page].review or stored.failed(page))
     ]
     if not pages:
         print("No chapter awaits review.")

@@ -12,9 +12,9 @@ from bookcheck.current import changed
 from bookcheck.disk import read_text, write_if_changed
 from bookcheck.notebooks.export import Exporter, unexportable
 from bookcheck.notebooks.stamps import as_download
+from bookcheck.packages import unmet_pins
 from bookcheck.problems import BookError, Problem, raise_if_any
 from bookcheck.results import Run
-from bookcheck.run.environment import unmet_pins
 from bookcheck.run.stored import StoredRuns
 from bookcheck.site.outline import outline
 from bookcheck.site.pages import stand_in, write_page
@@ -48,7 +48,8 @@ def take_snapshot(book: Book, folder: Path, chosen: Sequence[Path] = ()) -> Snap
         Problem(Path(path), 1, "another run has written over this file")
         for path in changed(written)
     )
-    exporter = Exporter(checked.contents) if book.notebooks and not chosen else None
+    is_whole = checked.contents.paths.issuperset(checked.contents.listed)
+    exporter = Exporter(checked.contents) if book.notebooks and is_whole else None
     files |= _downloads(exporter, checked)
     shutil.rmtree(folder, ignore_errors=True)
     write_snapshot(checked.contents, checked.runs, files, folder)
@@ -74,7 +75,7 @@ def reword_snapshot(
     try:
         checked, problems = read_recorded(book, chosen, bool(chosen), edited)
         contents, runs = checked.contents, checked.runs
-        problems += unexportable(contents) if chosen else ()
+        problems += () if last["labels"] else unexportable(contents)
         raise_if_any([*problems, *_unpublishable(checked, {}, chosen)])
         if not contents.paths.issuperset(edited) or checked.reuse(stored):
             return None

@@ -12,8 +12,8 @@ from bookcheck.source.passages import Passage, locate
 
 # Found without parsing, so that checking one chapter need not read them all.
 _LABEL = re.compile(
-    r"""\(([^\s()]+)\)=|\b(?:label|name)"?: *["']?([^\s"',}\\]+)|\$\$ *\(([^\s()]+)\)"""
-    r"|\.\. _([^:\n]+):|\{#([\w-]+)|\\label\{([^}]+)\}"
+    r"""\(([^()\n]+)\)=|\b(?:label|name|id)"?[:=] *\\?["']?([^\n"',}\\]*\w)"""
+    r"|\$\$ *\(([^()\n]+)\)|\.\. _([^:\n]+):|\{#([\w-]+)|\\label\{([^}]+)\}"
 )
 _SPHINX_LABELS = {"genindex", "modindex", "py-modindex", "search"}
 # These extensions make labels that no file shows.
@@ -32,12 +32,14 @@ def dead_links(contents: Contents) -> Iterator[Problem]:
     if _MORE_LABELS.search(texts.get(contents.book.root / "_config.yml", "")):
         return
     labels = _SPHINX_LABELS.union(*map(labels_in, texts.values()))
+    # Jupyter lets a link lead to any heading, so an ordinary notebook may have such.
+    checked = ["ref", "numref", "eq", *["anchor"] * contents.book.text]
     pages = {path.with_suffix("") for path in contents.listed}
     for page in (page for page in contents.pages if page.path in contents.listed):
         for target, kind, line in page.prose.links:
             if not target:
                 yield line.problem("name the label that this refers to")
-            elif kind == "label" and target.lower() not in labels:
+            elif kind in checked and target.lower() not in labels:
                 yield line.problem(f"no page has the label {target!r}")
             elif kind == "doc" and _page_named(target, page) not in pages:
                 yield line.problem(f"the contents have no page {target!r}")

@@ -1,5 +1,6 @@
 """Marks, the comments that say what a passage rests on, and those that are mistyped."""
 
+import difflib
 import re
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
@@ -9,13 +10,18 @@ from bookcheck.source.blocks import CODE_DIRECTIVES, Block, Line, walk
 
 COMMENT = re.compile(r"<!--(.*?)-->", re.S)
 _MARK = re.compile(r"(?:(holds|typed)|quoted from (\S+)):\s*(\S.*)", re.S)
-_MEANT_AS_MARK = re.compile(
-    r"(<!?[-–— !]+|^[\s>]*%+\s*)(holds\b|typed\b|quoted? from\b|(hold|type|quoted?):)"
-    r"|<!--((?!-->).)*\b(holds|typed):",
+_KINDS = ("holds", "typed", "quoted")
+_OPENS_A_MARK = re.compile(
+    r"(<!?[-–— !]+|^[\s>]*%+\s*)(holds\b|typed\b|quoted? from\b|(hold|type|quoted?):)",
     re.I,
 )
 _BROKEN_ROLE = re.compile(
-    r"\{ *(eval|ref|numref|eq|term|doc|cite)(:\w+)? *\}|[{(]eval[})]?`|eval\}`", re.I
+    r"(?<!\w)\{ *(eval|ref|numref|eq|term|doc|cite)(:\w+)? *\}|[{(]eval[})]?`|eval\}`",
+    re.I,
+)
+IDLE = (
+    "this mark would do nothing; below its paragraph, write <!-- holds: CONDITION -->, "
+    "<!-- typed: NUMBERS --> or <!-- quoted from KEY: NUMBERS -->"
 )
 _INLINE_CODE = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)")
 
@@ -36,28 +42,27 @@ def read_mark(comment: str, line: Line) -> Mark | None:
     return None
 
 
-def mistyped(
-    blocks: Sequence[Block],
-    lines: Sequence[Line],
-    marked: Container[tuple[object, ...]],
-) -> Iterator[Problem]:
-    """Report each comment, mark or role that would hide text, do nothing or be printed.
+def resembles_a_mark(comment: str) -> bool:
+    word, colon, _ = comment.strip().lower().partition(":")
+    is_close = colon and difflib.get_close_matches(word, _KINDS, cutoff=0.75)
+    is_opened = _OPENS_A_MARK.match("<!--" + " ".join(comment.split()))
+    return bool(is_close or is_opened or re.search(r"\bholds:.*[<>=]", comment))
 
-    ``marked`` has the path and the number of each line on which a mark was read.
-    """
+
+def mistyped(
+    blocks: Sequence[Block], lines: Sequence[Line], comments: Container[str]
+) -> Iterator[Problem]:
+    """Report marks that are not among the ``comments`` read, and comments left open."""
     code = {
         line[:2]
         for block in walk(blocks)
         if block.kind == "fence" or block.name in (*CODE_DIRECTIVES, "code-cell")
         for line in block.lines
     }
-    for line in (x for x in lines if x[:2] not in code and x[:2] not in marked):
-        if _MEANT_AS_MARK.search(_INLINE_CODE.sub("", line.text)):
-            yield line.problem(
-                "this mark would do nothing; below its paragraph, write <!-- holds: "
-                "CONDITION -->, <!-- typed: NUMBERS --> or <!-- quoted from KEY: "
-                "NUMBERS -->"
-            )
+    for line in (line for line in lines if line[:2] not in code):
+        pieces = re.split("(?=<!--)|(?<=-->)", _INLINE_CODE.sub("", line.text))
+        if any(_OPENS_A_MARK.search(x) and x.strip() not in comments for x in pieces):
+            yield line.problem(IDLE)
     for block in walk(blocks):
         if block.kind == "html_block" or block.name == "raw":
             for comment in re.findall(r"<!--(.*?)(-->|\Z)", block.content, re.S):

@@ -1,6 +1,7 @@
 """One page of the book, read once for running, checking and publishing."""
 
 import ast
+import contextlib
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -35,6 +36,7 @@ _ESCAPE = re.compile(
     r"|skip-execution",
     re.IGNORECASE,
 )
+_MAGIC = re.compile(r"^( *)(%time(it)? |[%!].*)", re.M)
 _MOST_INCLUDES = 100
 
 
@@ -60,13 +62,11 @@ class Cell:
 
     @cached_property
     def tree(self) -> ast.AST:
-        """The syntax of a code cell, in which IPython's magics are calls."""
-        try:
-            return ast.parse(self.source)
-        except SyntaxError:
-            from IPython.core.inputtransformer2 import TransformerManager
-
-            return ast.parse(TransformerManager().transform_cell(self.source))
+        """The syntax of a code cell, without IPython's magics and shell commands."""
+        for source in (self.source, _MAGIC.sub(r"\1pass;", self.source)):
+            with contextlib.suppress(SyntaxError):
+                return ast.parse(source)
+        return ast.parse("")  # the kernel will say what is wrong
 
     @property
     def warns(self) -> list[str]:
@@ -181,7 +181,7 @@ class Page:
                 source = "\n".join(line.text for line in lines)
                 self.cells.append(Cell("markdown", source, lines[0], lines, {}, blocks))
                 self.prose.read_blocks(blocks)
-                self.prose.problems += mistyped(blocks, lines, self.prose.marked)
+                self.prose.problems += mistyped(blocks, lines, self.prose.comments)
                 return
             fences = [line[:2] if line.text else None for line in lines]
             start = fences.index(include.lines[0][:2])
@@ -254,9 +254,5 @@ def _without_front_matter(path: Path, text: str) -> list[Line]:
 def _faults(cell: Cell) -> Iterator[str]:
     if marker := _ESCAPE.search(f"{cell.source} {cell.metadata.get('tags')}"):
         yield f"every cell is run and compared; remove the {marker[0]} marker"
-    try:
-        cell.tree  # noqa: B018
-    except SyntaxError as error:
-        yield f"line {error.lineno} of this cell is not Python: {error.msg}"
     if not all(isinstance(text, str) and text.strip() for text in cell.warns):
         yield f"warns is {cell.warns!r}; give a fragment of the expected warning"

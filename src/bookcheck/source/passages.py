@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
+from urllib.parse import unquote
 
 from markdown_it.token import Token
 
@@ -18,7 +19,14 @@ from bookcheck.source.blocks import (
     Line,
     parse_inline,
 )
-from bookcheck.source.marks import COMMENT, Mark, broken_role, read_mark
+from bookcheck.source.marks import (
+    COMMENT,
+    IDLE,
+    Mark,
+    broken_role,
+    read_mark,
+    resembles_a_mark,
+)
 
 type Setting = Literal["text", "plain", "html", "math", "code"]
 
@@ -42,7 +50,7 @@ class Span(NamedTuple):
 
 
 class Link(NamedTuple):
-    """A reference to a "label", to a page ("doc"), or to any "address"."""
+    """``kind`` is the role's name, or of a Markdown link "anchor" or "address"."""
 
     target: str
     kind: str
@@ -78,7 +86,7 @@ class PassageReader:
         self.quotations: list[tuple[str, Mark]] = []
         self.citations: set[tuple[str, str]] = set()
         self.links: list[Link] = []
-        self.marked: set[tuple[object, ...]] = set()
+        self.comments: set[str] = set()  # the first line of each
         self.shown_files: list[Path] = []
         self.problems: list[Problem] = []
         self._root, self._folder = root, folder
@@ -133,7 +141,7 @@ class PassageReader:
             elif name.endswith("-end"):
                 resumed = self._outer, False
         if name in ("solution", "solution-start"):
-            self.links.append(Link(block.argument, "label", lines[0]))
+            self.links.append(Link(block.argument, "ref", lines[0]))
         self._read_options(block.options, lines)
         if name == "math":
             self._add([Span("math", f"{block.argument} {block.content}")], lines)
@@ -198,7 +206,9 @@ class PassageReader:
                 self.citations.update((self._section, key) for key in keys)
             elif role and (titled := re.fullmatch(r"(.*)<[^<>]*>", text, re.S)):
                 yield Span("text", titled[1])
-            elif not role.startswith(_LINK_ROLES):
+            elif role.startswith(_LINK_ROLES):
+                yield Span("text", "…")
+            else:
                 yield Span("text", re.sub(r"https?://\S+", "", text))
 
     def _add(self, spans: list[Span], lines: Sequence[Line], markup: str = "") -> None:
@@ -215,14 +225,17 @@ class PassageReader:
                     )
                 )
         for comment in COMMENT.findall(markup):
-            line = _line_with(f"<!--{comment}".partition("\n")[0].strip(), lines)
+            opening = f"<!--{comment}-->".partition("\n")[0].strip()
+            self.comments.add(opening)
+            line = _line_with(opening, lines)
             mark = read_mark(comment, line)
-            if mark and (mark.work or self._above):
-                self.marked.add(line[:2])
-                if mark.work:
-                    self.quotations.append((self._section, mark))
-                for passage in () if mark.work else self._above:
+            if mark and mark.work:
+                self.quotations.append((self._section, mark))
+            elif mark and self._above:
+                for passage in self._above:
                     passage.marks.append(mark)
+            elif resembles_a_mark(comment):
+                self.problems.append(line.problem(IDLE))
 
 
 def _links(tokens: Sequence[Token], lines: Sequence[Line]) -> Iterator[Link]:
@@ -230,9 +243,8 @@ def _links(tokens: Sequence[Token], lines: Sequence[Line]) -> Iterator[Link]:
         role = token.meta.get("name")
         if role in ("ref", "numref", "eq", "doc") or token.type == "link_open":
             named = token.content.rpartition("<")[2].removesuffix(">").strip()
-            target = str(token.attrs.get("href", named))
-            is_label = target.startswith("#") or role not in ("doc", None)
-            kind = "label" if is_label else role or "address"
+            target = unquote(str(token.attrs.get("href", named)))
+            kind = role or ("anchor" if target.startswith("#") else "address")
             yield Link(target.removeprefix("#"), kind, _line_with(target, lines))
 
 

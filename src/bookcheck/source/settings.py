@@ -91,10 +91,8 @@ class Book:
         if chapter.is_relative_to(folder):
             return chapter.relative_to(folder).with_suffix("").as_posix()
         name = chapter.relative_to(self.root).with_suffix("").as_posix()
-        has_twin = any(
-            (folder / f"{name}{x}").is_file() for x in (".md", chapter.suffix)
-        )
-        return f"outside/{name}" if has_twin else name
+        twins = (folder / f"{name}{x}" for x in (".md", ".ipynb", chapter.suffix))
+        return f"outside/{name}" if any(map(Path.is_file, twins)) else name
 
     def record_path(self, chapter: Path) -> Path:
         return self.root / self.records / f"{self.short_name(chapter)}.ipynb"

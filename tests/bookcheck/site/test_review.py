@@ -38,7 +38,7 @@ def test_a_review_is_awaited_until_it_is_ended(book, one, seeds):
     page = reviewed(book)
     assert [x.text for x in page("del")] == ["14", "15"]
     assert [x.text for x in page("ins")] == ["18", "19"]
-    assert r"\boxed{14 \rightarrow 18}" in page.text
+    assert "y = 14 → 18" in page.text
     assert "Before:14 114.0" in page.text
     [link, _] = page.select(".important a")
     assert link.text.startswith("Of them, 18 are young")
@@ -68,6 +68,8 @@ def test_a_false_condition_is_shown_beside_its_paragraph(book, one, recorded, se
     assert [x.text for x in page("del")] == ["14", "15"]
     [quoted] = page("blockquote")
     assert quoted.text == "As {ref}`sec-young` has 3.two.md, line 16"
+    book.edit(ONE, "y < 20", "y < 21")
+    assert "y < 21 is false" in reviewed(book).text
     assert "code differs" in book.fails("review", "--done", ONE)
 
 

@@ -38,6 +38,16 @@ def test_only_what_is_stale_is_redone(book, seeds):
     assert "data/x.csv has changed" in book.fails("build")
 
 
+def test_a_run_is_not_reused_after_a_check_has_failed(book, recorded, monkeypatch):
+    monkeypatch.setenv("OUTSIDE", "0.04")
+    recorded("import os; print(os.environ['OUTSIDE'])")
+    book.passes("review", "--done", "chapters")
+    book.passes("build")
+    monkeypatch.setenv("OUTSIDE", "0.92")
+    for command in ("check", "build"):
+        assert "recorded 0.04, now 0.92" in book.fails(command)
+
+
 def test_a_failed_render_leaves_the_site_alone_and_is_not_forgotten(book):
     book.passes("build")
     before = book.read(PAGE)
@@ -113,7 +123,10 @@ def test_a_glued_figure_is_held_and_published(book, monkeypatch):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("{ref}`sec-two`, {eq}`absent`", "no page has the label 'absent'"),
+        (
+            "{ref}`sec-two`, [a](<#così sì>), {eq}`absent`",
+            "no page has the label 'absent'",
+        ),
         ("[See](#absent), {doc}`two`", "no page has the label 'absent'"),
         ("{doc}`../absent`", "the contents have no page '../absent'"),
         ("```{solution} ex-absent\nWords.\n```", "no page has the label 'ex-absent'"),
@@ -121,7 +134,7 @@ def test_a_glued_figure_is_held_and_published(book, monkeypatch):
     ],
 )
 def test_one_chapter_s_references_are_checked(book, command, text, said):
-    book.chapter("1", text="(sec-two)=\n## Two", name="two")
+    book.chapter("1", text="(sec-two)=\n## Two\n\n(così sì)=\n## More", name="two")
     book.contents("chapters/one", "chapters/two")
     book.chapter(READ, text=text)
     assert book.fails(command, "chapters/one.md") == f"chapters/one.md:16: {said}\n"

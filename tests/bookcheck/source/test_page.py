@@ -40,7 +40,6 @@ def test_broken_front_matter_is_named(book):
         ("# NBVAL_SKIP\n1", "remove the NBVAL_SKIP marker"),
         (":tags: [nbval-ignore-output]\n1", "remove the nbval-ignore marker"),
         (":tags: [raises-exception]\n1", "remove the raises-exception marker"),
-        ("x = (", "line 1 of this cell is not Python"),
         (":warns: ''\n1", "give a fragment"),
         ("---\ntags: [a\n---\n1", "metadata is broken"),
     ],

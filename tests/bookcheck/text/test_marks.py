@@ -29,6 +29,8 @@ def problems(book):
         CAPTIONED + "<!-- typed: 9 -->",
         CITED + "More.\n\n<!-- quoted from source: 0.103 -->",
         "the 94% interval <!-- quote needed here -->",
+        r"See \eqref{eq:a}. <!-- TODO check that this holds: ask -->",
+        "In 2019 <!-- typed: 2019 -->\nand week 20. <!-- typed: 20 -->",
         "```{exercise}\nTry 77 of 0.5.\n```",
         "```{exercise-start}\n```\nTry 77.\n```{exercise-end}\n```",
         r"$\frac12 x^2 + \mathrm{BF}_{10} + P_{12} + 10$",
@@ -82,6 +84,8 @@ def test_the_four_remedies_are_given(problems):
         "<!--- holds: a > b --->",
         "<-- holds: a > b -->",
         "<!-- see above. holds: a > b -->",
+        "<!-- hlods: a > b -->",
+        "2019 <!-- typed: 2019 --> <!-- holds a > b -->",
         "% holds: a > b",
         "$x <!-- holds: a > b -->$",
         "| a |\n|---|\n| b | <!-- holds: a > b -->",
@@ -91,6 +95,11 @@ def test_a_mistyped_mark_is_refused(problems, mark):
     line = 15 + mark.count("\n")
     with pytest.raises(BookError, match=f"{line}: this mark would do nothing"):
         problems(f"Words.\n{mark}")
+
+
+def test_a_mistyped_mark_may_take_several_lines(problems):
+    with pytest.raises(BookError, match="15: this mark would do nothing"):
+        problems("Words.\n<!--\nHolds: a > b\n-->")
 
 
 @pytest.mark.parametrize("rest", ["", "\n\nHidden.\n<!-- holds: x -->"])

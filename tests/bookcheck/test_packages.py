@@ -1,6 +1,6 @@
 import pytest
 
-from bookcheck.run import environment
+from bookcheck import packages
 
 
 @pytest.mark.parametrize("pin", ["pytest==0.1 ; os_name == 'posix'", "  - PyTest=0.1"])
@@ -14,9 +14,9 @@ def test_no_site_is_built_from_an_environment_behind_its_pins(book, recorded, pi
 
 def test_conda_and_python_may_each_have_a_package_of_one_name(tmp_path, monkeypatch):
     installed = {"graphviz": "14.1.2"}, {"graphviz": "0.21"}
-    monkeypatch.setattr(environment, "installed_versions", lambda: installed)
+    monkeypatch.setattr(packages, "installed_versions", lambda: installed)
     pins = tmp_path / "pins"
     pins.write_text("- graphviz=14.1\ngraphviz==0.21\n")
-    assert not list(environment.unmet_pins(pins))
+    assert not list(packages.unmet_pins(pins))
     pins.write_text("- graphviz=0.21\ngraphviz==14.1.2\n")
-    assert [problem.line for problem in environment.unmet_pins(pins)] == [1, 2]
+    assert [problem.line for problem in packages.unmet_pins(pins)] == [1, 2]
