@@ -1,7 +1,8 @@
-"""Optional dependencies, imported on first use so that the library loads fast."""
+"""Dependencies that are optional or slow to load, imported on first use."""
 
 import importlib
 from types import ModuleType
+from typing import Any
 
 
 def require(module: str, extra: str = "samplers") -> ModuleType:
@@ -14,3 +15,8 @@ def require(module: str, extra: str = "samplers") -> ModuleType:
             f'python -m pip install ".[{extra}]"',
             name=error.name,
         ) from None
+
+
+def array_stats() -> Any:
+    """Return ArviZ's statistics of plain arrays, which load xarray if it is there."""
+    return importlib.import_module("arviz_stats.base").array_stats

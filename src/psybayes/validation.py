@@ -17,7 +17,7 @@ SUM_TOLERANCE = 1e-6
 
 def as_finite(values: ArrayLike, name: str) -> Floats:
     """Return a non-empty array of finite numbers."""
-    array = _as_floats(values, name)
+    array = as_floats(values, name)
     if not np.isfinite(array).all():
         _refuse_missing(array, name)
         raise ValueError(f"{name} has an infinite value; give finite numbers")
@@ -79,7 +79,7 @@ def as_count(value: int, name: str) -> int:
 
 def as_probabilities(values: ArrayLike, name: str) -> Floats:
     """Return numbers between 0 and 1."""
-    probabilities = _as_floats(values, name)
+    probabilities = as_floats(values, name)
     lowest, highest = probabilities.min(), probabilities.max()
     if lowest >= 0 and highest <= 1:  # false if any is NaN
         return probabilities
@@ -110,7 +110,7 @@ def as_simplex(values: ArrayLike, name: str, axis: int | None = -1) -> Floats:
     return probabilities
 
 
-def _as_floats(values: ArrayLike, name: str) -> Floats:
+def as_floats(values: ArrayLike, name: str) -> Floats:
     if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
         raise ValueError(f"{name} has masked (missing) values; drop or fill them")
     raw = np.asarray(values)

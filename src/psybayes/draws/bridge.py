@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, optimize, special
 
-from psybayes.draws import mixing
 from psybayes.draws.estimates import Estimate, estimate_mean
 from psybayes.draws.pymc_models import (
     are_angles,
@@ -22,7 +21,7 @@ from psybayes.draws.pymc_models import (
     unbounded_draws,
 )
 from psybayes.draws.pymc_priors import check_model
-from psybayes.extras import require
+from psybayes.extras import array_stats, require
 from psybayes.validation import Floats, as_finite
 
 MIN_DRAWS = 100
@@ -143,7 +142,7 @@ def bridge_sampling(
 
 def _bridge(at_posterior: Floats, at_proposal: Floats) -> Estimate:
     """Solve for the constant, given log(density / proposal) at both sets of draws."""
-    effective = min(float(mixing.bulk_ess(at_posterior)), at_posterior.size)
+    effective = min(float(array_stats().ess(at_posterior)), at_posterior.size)
     log_sizes = math.log(effective / at_proposal.size)
 
     def terms(log_constant: float) -> tuple[Floats, Floats]:
@@ -192,7 +191,7 @@ def _as_mixed_draws(draws: ArrayLike) -> Floats:
             "and check that the fit is healthy"
         )
     if count > 1:
-        r_hat = mixing.r_hat(mixing.split(np.moveaxis(chains, -1, 0))).max()
+        r_hat = array_stats().rhat(chains, 0, 1, method="split").max()
         if r_hat > MAX_R_HAT:
             raise ValueError(
                 f"the chains disagree (R-hat {r_hat:.2f}); mend the fit first"

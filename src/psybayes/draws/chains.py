@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from psybayes.extras import require
-from psybayes.validation import Floats, as_finite
+from psybayes.validation import Floats, as_finite, as_floats
 
 MIN_DRAWS = 20
 # Many quantities at a time, yet few enough numbers to stay in the processor's cache.
@@ -23,7 +24,8 @@ class Batch:
     """Some single numbers of one variable, such as ``theta[happy]``, with their draws.
 
     ``chains`` has shape (quantities, chains, draws). ``resolution`` is the relative
-    rounding error of the type that the sampler stored them in.
+    rounding error of the type that the sampler stored them in. Draws may be infinite
+    or missing.
     """
 
     labels: list[str]
@@ -64,7 +66,7 @@ def batches(result: Any, var_names: Sequence[str] | None = None) -> Iterator[Bat
             chains = np.ascontiguousarray(quantities[start : start + step])
             yield Batch(
                 labels[start : start + step],
-                as_finite(chains, f"the sample of {name}"),
+                as_floats(chains, f"the sample of {name}"),
                 float(resolution),
             )
 
@@ -78,6 +80,12 @@ def as_chains(draws: Any) -> Floats:
             "select one as (chains, draws), or use summarize"
         )
     return as_finite(values.reshape(values.shape[:2]), "draws")
+
+
+def is_constant(chains: Floats, resolution: float) -> NDArray[np.bool_]:
+    """Allow for rounding, which wobbles the diagonal of a correlation matrix."""
+    rounding = 8 * resolution * abs(chains[..., 0, 0])
+    return np.asarray(np.ptp(chains, axis=(-2, -1)) <= rounding)
 
 
 def _read(draws: Any, name: str) -> tuple[np.ndarray, list[Sequence[Any]]]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from scipy import special, stats
 
-from psybayes.draws.chains import batches, variables_of
-from psybayes.draws.mixing import is_constant, r_hat_and_ess
-from psybayes.extras import require
+from psybayes.draws.chains import batches, is_constant, variables_of
+from psybayes.extras import array_stats
 from psybayes.validation import Floats, as_positive
 
 MAX_R_HAT = 1.01
@@ -21,6 +21,8 @@ DEFAULT_TREE_DEPTH = 10
 # As PyMC, nutpie and NumPyro spell it. Stan records only the depth.
 _CUT_SHORT = ("reached_max_treedepth", "maxdepth_reached", "reached_max_tree_depth")
 _MAX_NAMED = 5
+# Stands in for infinity: it has the same rank, and can be subtracted.
+_HUGE = 1e300
 
 
 @dataclass
@@ -29,6 +31,7 @@ class _Findings:
     passed: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
     constants: list[str] = field(default_factory=list)
+    infinite: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         if self.problems:
@@ -38,6 +41,8 @@ class _Findings:
             lines = ["Healthy: " + ",\n".join(rows) + "."]
         if self.constants:
             lines.append(f"Constant, so not judged: {_some(self.constants)}.")
+        if self.infinite:
+            lines.append(f"Infinite in some draws: {_some(self.infinite)}.")
         if self.unchecked:
             lines.append(f"Not recorded, so not checked: {', '.join(self.unchecked)}.")
         return "\n".join(lines)
@@ -55,9 +60,12 @@ def diagnose(
     quantities first, and says what it could not check. A fit is unreliable if
 
     - a chain is stuck, an R-hat is above 1.01, or a bulk or tail ESS is below 400;
-    - any draw diverged;
+    - any draw diverged, or is missing (NaN);
     - over 5% of a chain's draws reached the limit on tree depth; or
     - a chain's E-BFMI is below 0.3.
+
+    A quantity with infinite draws is named, and judged like any other, since R-hat and
+    ESS use only the draws' ranks.
 
     Parameters
     ----------
@@ -110,23 +118,30 @@ def _sampler_statistics(idata: Any) -> Any:
 def _judge_mixing(
     findings: _Findings, idata: Any, var_names: Sequence[str] | None
 ) -> None:
-    stuck, poor = [], []
+    missing, stuck, poor = [], [], []
     for batch in batches(idata, var_names):
         if batch.chains.shape[1] < 2:
             raise ValueError(
                 f"R-hat compares chains, but {batch.labels[0]} has one; sample four, "
                 "and give them as (chains, draws), not joined end to end"
             )
-        constant = is_constant(batch.chains, batch.resolution)
-        r_hat, ess = r_hat_and_ess(batch.chains)
+        chains = _bounded(batch.chains)
+        constant = is_constant(chains, batch.resolution)
+        r_hat, ess = _r_hat_and_ess(chains)
         for i, label in enumerate(batch.labels):
-            if constant[i]:
+            if np.isinf(batch.chains[i]).any():
+                findings.infinite.append(label)
+            if np.isnan(batch.chains[i]).any():
+                missing.append(label)
+            elif constant[i]:
                 findings.constants.append(label)
-            elif _is_stuck(batch.chains[i]):
+            elif _is_stuck(chains[i]):
                 stuck.append(label)
             elif r_hat[i] > MAX_R_HAT or ess[i] < MIN_ESS:
                 text = f"{label} (R-hat {r_hat[i]:.3f}, ESS {int(ess[i])})"
                 poor.append((ess[i], text))
+    if missing:
+        findings.problems.append(f"missing (NaN) draws of {_some(missing)}")
     # Where nothing moves at all, the chains never left a shared starting point.
     if findings.constants and _nothing_moves(idata):
         stuck, findings.constants = findings.constants, []
@@ -141,8 +156,38 @@ def _judge_mixing(
     ]
 
 
+def _bounded(chains: Floats) -> Floats:
+    return np.nan_to_num(chains, posinf=_HUGE, neginf=-_HUGE)
+
+
+def _r_hat_and_ess(chains: Floats) -> tuple[Floats, Floats]:
+    """Return ArviZ's rank R-hat, and the lesser of its bulk and tail ESS.
+
+    Its own methods rank each quantity three times, one quantity at a time, which
+    nearly doubles the wait. So it is given the ranks.
+    """
+    arviz, half, pooled = array_stats(), chains.shape[-1] // 2, (-2, -1)
+    halves = np.concatenate([chains[..., :half], chains[..., -half:]], axis=-2)
+    scores = _normal_scores(halves)
+    folded = _normal_scores(abs(halves - np.median(halves, pooled, keepdims=True)))
+    low, high = np.quantile(chains, (0.05, 0.95), axis=pooled, keepdims=True)
+    with np.errstate(divide="ignore", invalid="ignore"):  # a constant has no R-hat
+        r_hat = arviz.rhat(np.stack([scores, folded]), method="identity")
+    ess = arviz.ess(np.stack([scores, halves <= low, halves <= high]), method="identity")
+    return np.fmax(*r_hat), ess.min(axis=0)
+
+
+def _normal_scores(chains: Floats) -> Floats:
+    ranks = stats.rankdata(chains.reshape(len(chains), -1), axis=1)
+    shares = (ranks - 3 / 8) / (ranks.shape[1] + 1 / 4)
+    return np.asarray(special.ndtri(shares)).reshape(chains.shape)
+
+
 def _nothing_moves(idata: Any) -> bool:
-    return all(is_constant(one.chains, one.resolution).all() for one in batches(idata))
+    return all(
+        is_constant(_bounded(batch.chains), batch.resolution).all()
+        for batch in batches(idata)
+    )
 
 
 def _is_stuck(chains: Floats) -> bool:
@@ -195,7 +240,7 @@ def _judge_energy(findings: _Findings, statistics: Any) -> None:
     energy = statistics["energy"].transpose(..., "chain", "draw").to_numpy()
     # An energy that never changes has no E-BFMI, and fails.
     with np.errstate(invalid="ignore"):
-        bfmi = np.nan_to_num(require("arviz_stats.base").array_stats.bfmi(energy))
+        bfmi = np.nan_to_num(array_stats().bfmi(energy))
     if low := np.count_nonzero(bfmi < MIN_BFMI):
         findings.problems.append(
             f"E-BFMI below {MIN_BFMI} in {low} of {bfmi.size} chains "

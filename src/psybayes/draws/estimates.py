@@ -18,10 +18,9 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import linalg
 
-from psybayes.draws.chains import as_chains, batches
-from psybayes.draws.mixing import ess, is_constant, split
-from psybayes.extras import require
-from psybayes.validation import Floats, as_level, as_number
+from psybayes.draws.chains import as_chains, batches, is_constant
+from psybayes.extras import array_stats
+from psybayes.validation import Floats, as_finite, as_level, as_number
 
 MIN_EFFECTIVE_DRAWS = 10
 MIN_BEYOND_QUANTILE = 10
@@ -187,7 +186,7 @@ def summarize(
         labels += batch.labels
         for label, chains in zip(batch.labels, batch.chains, strict=True):
             try:
-                rows.append(_row(chains, prob, batch.resolution))
+                rows.append(_row(as_finite(chains, "the sample"), prob, batch.resolution))
             except ValueError as error:
                 raise ValueError(f"{label}: {error}") from None
     level = f"{100 * prob:g}% HDI"
@@ -273,7 +272,7 @@ def _agreeing(chains: Floats) -> Floats:
         limit = MAX_DISAGREEMENT**2 * within
         # The first test, which takes the draws to be independent, saves time.
         if between > np.mean(limit / length) and between > np.mean(
-            limit / ess(split(series[:, None]))
+            limit / [_ess(chain[None]) for chain in series]
         ):
             raise ValueError(
                 f"the {count} rows of draws disagree too much to be chains of one "
@@ -283,8 +282,13 @@ def _agreeing(chains: Floats) -> Floats:
     return chains
 
 
+def _ess(series: Floats) -> float:
+    # ArviZ takes draws in a very small unit for a constant.
+    return float(array_stats().ess(series / (np.ptp(series) or 1), method="mean"))
+
+
 def _effective_draws(series: Floats) -> float:
-    size = float(ess(split(series)))
+    size = _ess(series)
     if size < MIN_EFFECTIVE_DRAWS:
         raise ValueError(
             f"the {series.size} draws are worth only {int(size)} independent ones, too "
@@ -294,7 +298,7 @@ def _effective_draws(series: Floats) -> float:
 
 
 def _check_reach(beyond: NDArray[np.bool_], needed: float, what: str) -> None:
-    if (size := float(ess(split(beyond.astype(float))))) < needed:
+    if (size := _ess(beyond.astype(float))) < needed:
         raise ValueError(
             f"{what} needs {needed:,.0f} effective draws, and these are worth "
             f"{int(size):,}; take more draws, or move prob towards 0.5"
@@ -308,7 +312,7 @@ def _check_tails(squares: Floats, what: str) -> None:
     # A few draws stand out among rare events too, and in any short run.
     if len(np.unique(squares)) < 200:
         return
-    shape = require("arviz_stats.base").array_stats.pareto_khat(
+    shape = array_stats().pareto_khat(
         np.sqrt(squares).reshape(1, -1), tail="right"
     )
     if shape > MAX_TAIL_SHAPE[what]:

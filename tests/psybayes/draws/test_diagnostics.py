@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 from arviz_base import extract, from_dict
+from arviz_stats.base import array_stats
+from scipy import signal
 
 import psybayes as pb
 
@@ -64,6 +66,35 @@ def test_poor_mixing_is_named(draws):
     verdict = pb.diagnose({"fine": GOOD, "x": draws})
     assert verdict.startswith("Unreliable: poor mixing of x (R-hat ")
     assert "fine" not in verdict
+
+
+@pytest.mark.parametrize("length", [20, 23, 500, 501])
+@pytest.mark.parametrize("correlation", [-0.8, 0, 0.6, 0.99])
+@pytest.mark.parametrize("form", [np.exp, np.round], ids=["skewed", "tied"])
+def test_the_numbers_are_those_of_arvizs_own_methods(length, correlation, form):
+    noise = GOOD[:, :length] * [[1], [1], [1], [2]] + [[0.5], [0], [0], [0]]
+    chains = form(signal.lfilter([1], [1, -correlation], noise))
+    r_hat, bulk = array_stats.rhat(chains), array_stats.ess(chains)
+    tail = array_stats.ess(chains, method="tail", prob=(0.05, 0.95))
+    expected = f"x (R-hat {r_hat:.3f}, ESS {int(min(bulk, tail))})"
+    assert expected in pb.diagnose({"x": chains})
+
+
+@pytest.mark.parametrize("beyond", [GOOD.max(), 1])
+def test_a_quantity_with_infinite_draws_is_named_and_judged_by_its_ranks(beyond):
+    ratio = np.where(abs(GOOD) >= beyond, GOOD * np.inf, GOOD)
+    verdict = pb.diagnose({"x": GOOD, "ratio": ratio})
+    assert verdict.startswith("Healthy")
+    assert "Infinite in some draws: ratio." in verdict
+    finite = pb.diagnose({"x": APART}).splitlines()[0]
+    assert finite in pb.diagnose({"x": np.where(APART.max() == APART, np.inf, APART)})
+
+
+def test_missing_draws_are_a_problem_and_the_rest_are_still_judged():
+    verdict = pb.diagnose({"root": np.where(first(1), np.nan, GOOD), "x": APART})
+    assert verdict.startswith(
+        "Unreliable: missing (NaN) draws of root;\npoor mixing of x ("
+    )
 
 
 def test_the_worst_of_many_come_first_and_the_rest_are_counted():

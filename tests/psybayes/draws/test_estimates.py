@@ -161,6 +161,7 @@ def test_people_named_alike_each_get_a_row():
         (lambda: pb.estimate_hdi(DRAWS, prob=95), "write 0.95"),
         (lambda: pb.summarize({"theta": DRAWS}, ["thata"]), "choose from"),
         (lambda: pb.summarize(DRAWS), "no named draws"),
+        (lambda: pb.summarize({"odds": DRAWS * np.inf}), "odds: .* infinite"),
         (lambda: pb.diagnose({}), "no named draws"),
         (lambda: pb.estimate_mean(DRAWS[:3] + np.c_[[0, 1, 2]]), "one at a time"),
         (lambda: pb.estimate_sd(DRAWS[:3] * np.c_[[1, 2, 3]]), "one at a time"),
