@@ -31,7 +31,7 @@ from psybayes.draws.bayes_factors import (
     interval_bayes_factor,
     savage_dickey,
 )
-from psybayes.draws.bridge import bridge_sampling, log_marginal_likelihood
+from psybayes.draws.bridge import bridge_sampling
 from psybayes.draws.diagnostics import diagnose
 from psybayes.draws.estimates import (
     Estimate,
@@ -42,6 +42,7 @@ from psybayes.draws.estimates import (
     estimate_sd,
     summarize,
 )
+from psybayes.draws.marginal_likelihoods import log_marginal_likelihood
 from psybayes.draws.reporting import report
 from psybayes.draws.sampling import pymc_options, seed, stan_options
 from psybayes.exact.conjugate import (

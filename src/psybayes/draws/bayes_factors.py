@@ -9,6 +9,7 @@ import numpy as np
 from psybayes.distributions import Distribution, as_continuous, is_distribution
 from psybayes.draws.chains import as_chains
 from psybayes.draws.estimates import Estimate, estimate_probability
+from psybayes.draws.observations import LogMarginalLikelihood, check_same_data
 from psybayes.validation import as_number
 
 # Beyond this, a factor or its reciprocal does not fit in a float.
@@ -18,7 +19,10 @@ LARGEST_LOG = -math.log(sys.float_info.min)
 def bayes_factor(log_first: Estimate | float, log_second: Estimate | float) -> Estimate:
     """Turn two log marginal likelihoods into the evidence for the first model.
 
-    Each is an `Estimate` from its own run, or an exact number.
+    Each is an `Estimate` from its own run, or an exact number. Two results of
+    `log_marginal_likelihood` are refused if their models saw different data, as when
+    one dropped incomplete rows or took the outcome's logarithm. For any other number,
+    that is yours to check.
 
     Examples
     --------
@@ -29,6 +33,10 @@ def bayes_factor(log_first: Estimate | float, log_second: Estimate | float) -> E
         log if isinstance(log, Estimate) else Estimate(as_number(log, name), 0)
         for name, log in (("log_first", log_first), ("log_second", log_second))
     )
+    if isinstance(first, LogMarginalLikelihood) and isinstance(
+        second, LogMarginalLikelihood
+    ):
+        check_same_data(first.observations, second.observations)
     factor = from_log(first.value - second.value)
     return Estimate(factor, factor * math.hypot(first.mcse, second.mcse))
 

@@ -13,15 +13,7 @@ from numpy.typing import ArrayLike
 from scipy import linalg, optimize, special
 
 from psybayes.draws.estimates import Estimate, estimate_mean
-from psybayes.draws.pymc_models import (
-    are_angles,
-    as_sampled,
-    one_turn,
-    recorded_densities,
-    unbounded_draws,
-)
-from psybayes.draws.pymc_priors import check_model
-from psybayes.extras import array_stats, require
+from psybayes.extras import array_stats
 from psybayes.validation import Floats, as_finite
 
 MIN_DRAWS = 100
@@ -30,58 +22,8 @@ MIN_DRAWS_PER_PARAMETER = 4
 MAX_R_HAT = 1.05
 # Beyond this a few draws carry the estimate, and its error is understated.
 MAX_ERROR = 0.25
-
-
-def log_marginal_likelihood(
-    model: Any, idata: Any, *, seed: int | None = None
-) -> Estimate:
-    """Estimate the log marginal likelihood of a PyMC or Bambi model.
-
-    The method is bridge sampling. Every parameter must be continuous, with a prior
-    whose area is one. A model with a ``pm.Potential`` or a transform of your own (such
-    as ``ordered``) is refused, because PyMC does not rescale a prior that these cut
-    down. A ``logp`` that you write for ``pm.CustomDist`` must keep every constant.
-
-    Parameters
-    ----------
-    model : pymc.Model or bambi.Model
-        The result depends on every prior, so in Bambi choose them yourself: its
-        defaults are wide, and scaled to the data that they are meant to predict.
-    idata : DataTree
-        The result of ``pm.sample`` or ``model.fit`` for that model. Check first that
-        it is healthy.
-    seed : int, optional
-        For the draws from the proposal.
-
-    Returns
-    -------
-    Estimate
-        A natural logarithm with its Monte Carlo error. `bayes_factor` compares two.
-
-    Examples
-    --------
-    Nine of ten, with a uniform prior. The exact answer is log(1/11) = −2.398.
-
-    >>> import pymc as pm
-    >>> with pm.Model() as model:
-    ...     theta = pm.Beta("theta", 1, 1)
-    ...     y = pm.Binomial("y", n=10, p=theta, observed=9)
-    ...     idata = pm.sample(chains=4, nuts_sampler="nutpie", quiet=True)
-    >>> round(pb.log_marginal_likelihood(model, idata).value, 1)
-    -2.4
-    """
-    model, posterior = as_sampled(model, idata)
-    check_model(model)
-    draws, shapes = unbounded_draws(model, posterior)
-    outputs, point = require("pymc.pytensorf").join_nonshared_inputs(
-        {name: np.zeros(shape) for name, shape in shapes.items()},
-        [model.logp(jacobian=True)],
-        model.value_vars,
-    )
-    log_density = require("pymc").compile([point], outputs[0])
-    _check_match(log_density, draws, idata)
-    angles = np.repeat(are_angles(model), list(map(math.prod, shapes.values())))
-    return bridge_sampling(*one_turn(log_density, draws, angles), seed=seed)
+# In standard errors; see _check_sample.
+MAX_MISFIT = 5
 
 
 def bridge_sampling(
@@ -97,7 +39,8 @@ def bridge_sampling(
         Where the parameters are impossible it must return ``-np.inf``.
     draws : array_like
         Posterior draws, of shape (chains, draws, parameters). The more nearly
-        Normal they are, the smaller the error.
+        Normal they are, the smaller the error. Draws that plainly do not follow the
+        density, as those of a variational or Laplace approximation, are refused.
     seed : int, optional
         For the draws from the proposal.
 
@@ -105,7 +48,8 @@ def bridge_sampling(
     -------
     Estimate
         A natural logarithm with its Monte Carlo error. No error can allow for a
-        part of the posterior that every chain missed.
+        part of the posterior that every chain missed, such as a mixture's other
+        labelling, nor for a prior whose area is not one.
 
     Examples
     --------
@@ -127,7 +71,7 @@ def bridge_sampling(
         scores = linalg.solve_triangular(root, (points - mean).T, lower=True)
         proposal = -0.5 * np.sum(scores**2 + math.log(2 * math.pi), axis=0)
         proposal -= np.log(np.diag(root)).sum()
-        return np.asarray(_evaluate(log_density, points) - proposal)
+        return np.asarray(evaluate(log_density, points) - proposal)
 
     kept = late.reshape(-1, mean.size)
     at_posterior = log_ratios(kept).reshape(late.shape[:2])
@@ -165,11 +109,33 @@ def _bridge(at_posterior: Floats, at_proposal: Floats) -> Estimate:
                 estimate_mean(below / below.mean()).mcse,
             )
             if error <= MAX_ERROR:
+                _check_sample(above, below)
                 return Estimate(float(value), error)
     raise ValueError(
         "the posterior and its Normal approximation overlap too little for a "
         "trustworthy estimate; take many more draws, or non-centre the model"
     )
+
+
+def _check_sample(above: Floats, below: Floats) -> None:
+    """Refuse draws that are no sample of the density.
+
+    Weighted by these terms, the proposal's draws and the posterior's stand for one
+    distribution, the bridge. So they must agree on the mean of anything, such as the
+    term itself, which is ``above`` at the first and ``1 - below`` at the second.
+    """
+    first = np.average(above, weights=above)
+    second = np.average(1 - below, weights=below)
+    error = math.hypot(
+        (above * (above - first) / above.mean()).std(ddof=1) / math.sqrt(above.size),
+        array_stats().mcse(below * (1 - below - second) / below.mean()),
+    )
+    if abs(first - second) > MAX_MISFIT * error:
+        raise ValueError(
+            "the draws are not a sample of this posterior. They may be of another "
+            "model, or from an approximation, or from chains that have not converged; "
+            "sample by MCMC, and check that the fit is healthy"
+        )
 
 
 def _as_mixed_draws(draws: ArrayLike) -> Floats:
@@ -213,7 +179,7 @@ def _fit_normal(points: Floats) -> tuple[Floats, Floats]:
     return mean, upper.T * np.sign(np.diag(upper))
 
 
-def _evaluate(log_density: Callable[[Floats], Any], points: Floats) -> Floats:
+def evaluate(log_density: Callable[[Floats], Any], points: Floats) -> Floats:
     values = np.array([log_density(point) for point in points], dtype=float)
     if values.size != len(points):
         raise ValueError(
@@ -225,20 +191,3 @@ def _evaluate(log_density: Callable[[Floats], Any], points: Floats) -> Floats:
             "where the parameters are impossible it must be -np.inf"
         )
     return values.ravel()
-
-
-def _check_match(log_density: Any, draws: Floats, idata: Any) -> None:
-    """Compare with the log density that the sampler recorded, if it did.
-
-    Samplers differ in the constants that they keep, and NumPyro's has the other sign.
-    """
-    for recorded in recorded_densities(idata):
-        theirs = recorded.transpose("chain", "draw").values[0, :MIN_DRAWS]
-        ours = _evaluate(log_density, draws[0, :MIN_DRAWS])
-        if not np.isfinite(ours).all() or (
-            min(np.ptp(ours - theirs), np.ptp(ours + theirs)) > 0.01
-        ):
-            raise ValueError(
-                "these draws were sampled from another model, prior or data set; "
-                "give the model and the idata that belong together"
-            )

@@ -173,7 +173,9 @@ def _r_hat_and_ess(chains: Floats) -> tuple[Floats, Floats]:
     low, high = np.quantile(chains, (0.05, 0.95), axis=pooled, keepdims=True)
     with np.errstate(divide="ignore", invalid="ignore"):  # a constant has no R-hat
         r_hat = arviz.rhat(np.stack([scores, folded]), method="identity")
-    ess = arviz.ess(np.stack([scores, halves <= low, halves <= high]), method="identity")
+    ess = arviz.ess(
+        np.stack([scores, halves <= low, halves <= high]), method="identity"
+    )
     return np.fmax(*r_hat), ess.min(axis=0)
 
 

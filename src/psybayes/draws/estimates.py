@@ -186,7 +186,9 @@ def summarize(
         labels += batch.labels
         for label, chains in zip(batch.labels, batch.chains, strict=True):
             try:
-                rows.append(_row(as_finite(chains, "the sample"), prob, batch.resolution))
+                rows.append(
+                    _row(as_finite(chains, "the sample"), prob, batch.resolution)
+                )
             except ValueError as error:
                 raise ValueError(f"{label}: {error}") from None
     level = f"{100 * prob:g}% HDI"
@@ -312,9 +314,7 @@ def _check_tails(squares: Floats, what: str) -> None:
     # A few draws stand out among rare events too, and in any short run.
     if len(np.unique(squares)) < 200:
         return
-    shape = array_stats().pareto_khat(
-        np.sqrt(squares).reshape(1, -1), tail="right"
-    )
+    shape = array_stats().pareto_khat(np.sqrt(squares).reshape(1, -1), tail="right")
     if shape > MAX_TAIL_SHAPE[what]:
         raise ValueError(
             f"the draws have so heavy a tail (Pareto k {shape:.2f}) that their {what} "

@@ -1,8 +1,9 @@
 """Read a PyMC or Bambi model and its draws as the sampler saw them."""
 
 import math
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
@@ -19,6 +20,11 @@ def as_sampled(model: Any, idata: Any) -> tuple[Any, dict[str, Any]]:
             raise ValueError(
                 "Bambi has altered these draws since PyMC made them; "
                 "give the Bambi model itself, in place of a pm.Model"
+            )
+        if "inference_library" in getattr(group, "attrs", {}) and not _recorded(idata):
+            raise ValueError(
+                "idata has no record of sampling, so its draws may be an "
+                "approximation, as those of pm.fit are; give all that pm.sample returns"
             )
         return model, posterior
     if not isinstance(model, require("bambi").Model):
@@ -70,6 +76,26 @@ def _undo_bambi(model: Any, posterior: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def quick_function(inputs: list[Any], outputs: list[Any], seed: int = 0) -> Any:
+    """Make a function for a few calls, which would not repay compiling it."""
+    graph = require("pytensor.graph")
+    inner = require("pytensor.graph.op").HasInnerGraph
+    parts = set(graph.ancestors(outputs, blockers=inputs)) - set(inputs)
+    # An interpreted loop is slow, and would call for a C compiler.
+    has_loop = any(part.owner and isinstance(part.owner.op, inner) for part in parts)
+    mode = None if has_loop else "FAST_COMPILE"
+    return require("pymc").compile(inputs, outputs, random_seed=seed, mode=mode)
+
+
+def value_of(quantity: Any) -> Any:
+    return quick_function([], [quantity])()[0]
+
+
+def depends_on(quantity: Any, variables: Iterable[Any]) -> bool:
+    ancestors = require("pytensor.graph").ancestors([quantity])
+    return not set(variables).isdisjoint(ancestors)
+
+
 def are_angles(model: Any) -> list[bool]:
     circular = require("pymc.logprob.transforms").CircularTransform
     return [
@@ -78,36 +104,52 @@ def are_angles(model: Any) -> list[bool]:
     ]
 
 
-def one_turn(
-    log_density: Any, draws: Floats, angles: Any
-) -> tuple[Callable[[Floats], Any], Floats]:
-    """Confine each angle to one turn, since PyMC's density repeats for ever.
+@dataclass(frozen=True)
+class OneTurn:
+    """Confines each angle to one turn, since PyMC's density repeats for ever."""
 
-    The turn is centred on the draws, so that a peak near ±π stays in one piece.
-    """
-    if not angles.any():
-        return log_density, draws
-    centres = np.angle(np.exp(1j * draws[..., angles]).mean(axis=(0, 1)))
-    starts, turned = centres - math.pi, draws.copy()
-    turned[..., angles] = starts + (draws[..., angles] - starts) % math.tau
+    angles: Any
+    centres: Floats
 
-    def confined(point: Floats) -> Any:
-        inside = (abs(point[angles] - centres) <= math.pi).all()
-        return log_density(point) if inside else -np.inf
+    @classmethod
+    def around(cls, draws: Floats, angles: Any) -> Self:
+        """Centre the turn on the draws, so that a peak near ±π stays in one piece."""
+        return cls(angles, np.angle(np.exp(1j * draws[:, angles]).mean(axis=0)))
 
-    return confined, turned
+    def wrap(self, points: Floats) -> Floats:
+        starts, turned = self.centres - math.pi, points.copy()
+        turned[..., self.angles] = (
+            starts + (points[..., self.angles] - starts) % math.tau
+        )
+        return turned
+
+    def holds(self, point: Floats) -> bool:
+        return not self.centres.size or bool(
+            (abs(point[self.angles] - self.centres) <= math.pi).all()
+        )
 
 
-def unbounded_draws(
+def free_draws(
     model: Any, posterior: dict[str, Any]
-) -> tuple[Floats, dict[str, Any]]:
-    """Return the draws on the sampler's own scale, and each variable's shape there."""
-    variables = [model.values_to_rvs[value] for value in model.value_vars]
-    if missing := [rv.name for rv in variables if rv.name not in posterior]:
+) -> tuple[dict[Any, Any], tuple[int, int]]:
+    """Return each parameter's draws, chain after chain, and (chains, draws)."""
+    if missing := [rv.name for rv in model.free_RVs if rv.name not in posterior]:
         raise ValueError(
             f"idata has no posterior draws of {missing}; "
             "give all that pm.sample returned for this model"
         )
+    draws = {}
+    for rv in model.free_RVs:
+        chains = posterior[rv.name].transpose("chain", "draw", ...).values
+        draws[rv] = np.concatenate(chains)
+    return draws, chains.shape[:2]
+
+
+def to_samplers_scale(
+    model: Any,
+) -> Callable[[dict[Any, Any]], tuple[Floats, list[tuple[int, ...]]]]:
+    """Make a function that gives a row for each draw, and the variables' shapes."""
+    variables = [model.values_to_rvs[value] for value in model.value_vars]
     # A transform may depend on other parameters, as an interval's limits can.
     forward = require("pytensor").function(
         variables,
@@ -119,17 +161,20 @@ def unbounded_draws(
         ],
         on_unused_input="ignore",
     )
-    arrays = [
-        posterior[rv.name].transpose("chain", "draw", ...).values for rv in variables
-    ]
-    layout = arrays[0].shape[:2]
-    rows = [forward(*(array[at] for array in arrays)) for at in np.ndindex(layout)]
-    draws = np.array([np.concatenate(row, axis=None) for row in rows], dtype=float)
-    names = [value.name for value in model.value_vars]
-    shapes = dict(zip(names, map(np.shape, rows[0]), strict=True))
-    return draws.reshape(*layout, -1), shapes
+
+    def unbound(draws: dict[Any, Any]) -> tuple[Floats, list[tuple[int, ...]]]:
+        points = zip(*(draws[rv] for rv in variables), strict=True)
+        rows = [forward(*map(np.asarray, point)) for point in points]
+        joined = [np.concatenate(row, axis=None) for row in rows]
+        return np.array(joined, dtype=float), list(map(np.shape, rows[0]))
+
+    return unbound
 
 
 def recorded_densities(idata: Any) -> list[Any]:
-    recorded = getattr(getattr(idata, "sample_stats", None), "data_vars", {})
+    recorded = _recorded(idata)
     return [recorded[name] for name in ("lp", "logp") if name in recorded]
+
+
+def _recorded(idata: Any) -> Any:
+    return getattr(getattr(idata, "sample_stats", None), "data_vars", {})
