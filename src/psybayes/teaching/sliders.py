@@ -12,6 +12,7 @@ from string import Template
 from typing import TYPE_CHECKING, Any
 
 from psybayes.extras import require
+from psybayes.teaching.appearance import appearance, backdrop, name_of
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -93,7 +94,8 @@ def explore(
     draw : function
         Takes a value from each slider, adds what moves to the axes, and returns a
         sentence to show below them. It is called once for every combination, of which
-        there may be 400.
+        there may be 400. All the frames share one picture, so it may not change what
+        is already there, such as a line, the title or the limits.
     *sliders : Slider
         The controls, in the order of the arguments of ``draw``.
     alt : str
@@ -148,7 +150,9 @@ def explore(
 def _draw_frames(
     figure: "Figure", draw: Callable[..., str], settings: list[tuple[Any, ...]]
 ) -> tuple[list[list["Artist"]], list[str]]:
-    frames, sentences, earlier = [], [], set(_artists(figure))
+    fixed = _artists(figure)
+    frames, sentences, earlier = [], [], set(fixed)
+    backdrops, as_drawn = [], {}
     for number, setting in enumerate(settings):
         sentences.append(draw(*setting))
         if not isinstance(sentences[-1], str):
@@ -157,7 +161,22 @@ def _draw_frames(
         earlier.update(frames[-1])
         for artist in frames[-1]:
             artist.set(gid=f"frame-{number}", in_layout=False)
+            as_drawn[artist] = appearance(artist)
+        backdrops.append(backdrop(figure, fixed))
+        first, last = backdrops[0], backdrops[-1]
+        _refuse_changes([name for name in first if first[name] != last[name]])
+    _refuse_changes([name_of(a) for a in as_drawn if appearance(a) != as_drawn[a]])
     return frames, sentences
+
+
+def _refuse_changes(changed: list[str]) -> None:
+    if changed:
+        raise ValueError(
+            f"draw changes or removes {changed[0]}, so every position of the sliders "
+            "would show it as the last one left it. Set up the axes once, before "
+            "explore, which also makes the legend. In draw, only add to them, as "
+            "ax.plot and ax.text do, and return the words that change"
+        )
 
 
 def _artists(figure: "Figure") -> list["Artist"]:

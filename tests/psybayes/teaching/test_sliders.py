@@ -44,6 +44,54 @@ def test_words_stay_words():
     assert page.svg["aria-label"] == page.label.span.text == text
 
 
+def explore_with(change):
+    def draw(n):
+        change(ax, n)
+        return "Words."
+
+    fig, ax = plt.subplots()
+    ax.plot([0, 1], [0, float("nan")], label="line")
+    ax.bar(0, 1)
+    ax.scatter([0], [1])
+    ax.imshow([[0, 1]])
+    return pb.explore(fig, draw, pb.Slider("n", [1, 2, 1], 2), alt="Shapes")
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        (lambda ax, n: ax.set_title(n), "a title"),
+        (lambda ax, n: ax.lines[0].set_ydata([0, n]), "Line2D"),
+        (lambda ax, n: ax.lines[0].set_color(f"C{n}"), "Line2D"),
+        (lambda ax, n: ax.patches[0].set_height(n), "Rectangle"),
+        (lambda ax, n: ax.collections[0].set_offsets([[0, n]]), "PathCollection"),
+        (lambda ax, n: ax.images[0].set_data([[0, n]]), "AxesImage"),
+        (lambda ax, n: ax.set_xlabel(n), "an x axis"),
+        (lambda ax, n: ax.set_yticks([0], [n]), "a y axis"),
+        (lambda ax, n: ax.set_ylim(0, n), "limits"),
+        (lambda ax, n: ax.figure.suptitle(n), "figure's own title"),
+        (lambda ax, n: ax.twinx(), "figure's axes"),
+        (lambda ax, n: ax.legend(), "a legend"),
+        (lambda ax, n: (ax.clear(), ax.plot([0, n])), "Line2D"),
+        (lambda ax, n: (ax.lines[-1].remove(), ax.plot([0, n])), "Line2D"),
+    ],
+)
+def test_a_change_that_every_frame_would_show_is_refused(change, named):
+    with pytest.raises(
+        ValueError, match=f"draw changes or removes .*{named}.*, so every"
+    ):
+        explore_with(change)
+
+
+def test_a_frame_may_add_text_and_set_what_is_the_same_in_all():
+    def change(ax, n):
+        ax.set(title="Always", xlabel="Score", ylim=(0, 3), xticks=[0, 1])
+        ax.annotate(n, (0, n), (1, 1), arrowprops={})
+
+    texts = explore_with(change).figure.axes[0].texts
+    assert [text.get_gid() for text in texts] == ["frame-0", "frame-1", "frame-2"]
+
+
 def test_bad_sliders_are_refused():
     with pytest.raises(ValueError, match="starts at 7, which is not among"):
         pb.Slider("a", [1, 2], 7)
