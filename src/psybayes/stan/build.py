@@ -15,7 +15,7 @@ from typing import Any, Self
 
 from psybayes.extras import require
 from psybayes.locations import refuse_unsafe_path
-from psybayes.stan.clang import clang_options, discard_header
+from psybayes.stan.clang import blames_header, clang_options, discard_header
 
 EXECUTABLE_SUFFIX = ".exe" if sys.platform == "win32" else ""
 MOVE_ENVIRONMENT = "create the environment in a folder without one"
@@ -31,6 +31,7 @@ class Build:
     header: Path | None
     stanc_options: dict[str, Any]
     cpp_options: dict[str, Any]
+    may_use_clang: bool = True
 
     @classmethod
     def of(
@@ -71,7 +72,8 @@ class Build:
     @property
     def clang_options(self) -> dict[str, str]:
         """The precompiled header fits only C++ that is compiled in the usual way."""
-        return {} if self.header or self.cpp_options else clang_options()
+        is_usual = self.may_use_clang and not (self.header or self.cpp_options)
+        return clang_options(cmdstan_folder()) if is_usual else {}
 
     def digest(self) -> str:
         """Return a name that changes with anything that could change the executable."""
@@ -109,13 +111,15 @@ class Build:
         return result.stdout
 
     def compile(self, executable: Path) -> None:
-        """Make the executable, with CmdStan's own compiler if Clang will not do."""
-        if self.clang_options:
-            try:
-                return self._make(executable, self.clang_options)
-            except ValueError:  # the header is out of date, or cannot be written
-                discard_header(cmdstan_folder())
-        self._make(executable, self.cpp_options)
+        """Make the executable, and the precompiled header anew if that is at fault."""
+        options = self.cpp_options | self.clang_options
+        try:
+            self._make(executable, options)
+        except ValueError as error:
+            if not (self.clang_options and blames_header(str(error))):
+                raise
+            discard_header(cmdstan_folder())
+            self._make(executable, options)
 
     def _make(self, executable: Path, cpp_options: dict[str, Any]) -> None:
         """Build in a scratch folder, so that only a whole executable is kept."""

@@ -1,7 +1,8 @@
 """Stan programs, compiled once for each user."""
 
+import contextlib
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -60,6 +61,20 @@ def stan_model(
         With Stan's own message, if the program has an error.
     """
     build = Build.of(_locate(program), stanc_options, cpp_options, user_header)
+    found = None
+    if build.clang_options:
+        # If Clang fails, CmdStan's own compiler has a turn, and an entry of its own.
+        with contextlib.suppress(ValueError):
+            found = _compiled(build)
+    source, executable = found or _compiled(replace(build, may_use_clang=False))
+    model: CmdStanModel = require("cmdstanpy").CmdStanModel(
+        source, executable, stanc_options={"allow-undefined": True}
+    )
+    return model
+
+
+def _compiled(build: Build) -> tuple[Path, Path]:
+    """Return the program and its executable in the cache, making them if need be."""
     entry = cache_folder() / "stan" / build.digest()
     try:
         entry.mkdir(parents=True, exist_ok=True)
@@ -81,10 +96,7 @@ def stan_model(
             build.compile(executable)
         # CmdStanPy would rebuild in place if a copied cache made the source newer.
         executable.touch()
-    model: CmdStanModel = require("cmdstanpy").CmdStanModel(
-        source, executable, stanc_options={"allow-undefined": True}
-    )
-    return model
+    return source, executable
 
 
 def _locate(program: str | Path) -> Path:

@@ -77,15 +77,50 @@ def test_results_agree_whichever_compiler_built_the_program(monkeypatch):
     assert clang == pytest.approx(gcc, rel=1e-12)
 
 
-def test_a_header_that_will_not_do_is_discarded_and_gone_without(
-    program, tmp_path, monkeypatch
-):
-    header = tmp_path / "stale.hpp.gch"
-    header.write_text("of an earlier Clang")
+@pytest.fixture
+def header(tmp_path, monkeypatch):
+    """A precompiled header that Clang cannot read, in place of the shared one."""
     monkeypatch.setattr(stan_clang, "_HEADER", str(tmp_path / "stale"))
+    path = tmp_path / "stale.hpp.gch"
+    path.write_text("of an earlier Clang")
+    return path
+
+
+def test_a_header_that_will_not_do_is_made_again(program, header):
     model = pb.stan_model(program)
     assert model.log_prob({"x": 5})["g_x"].item() == -2
-    assert not header.exists()
+    assert is_from_clang(model)
+    assert header.read_bytes().startswith(b"CPCH")
+    header.unlink()  # it is large
+
+
+def test_another_failure_keeps_the_header_and_each_compilers_entry_apart(
+    program, header, monkeypatch
+):
+    def make(build, executable, options):
+        entries.append(executable)
+        if options.get("CXX") == "clang++":
+            raise ValueError(
+                f"clang++ -include-pch {header} model.hpp\n"
+                "fatal error: No space left on device\nmake: *** [model.o] Error 1"
+            )
+        raise InterruptedError
+
+    entries = []
+    monkeypatch.setattr(stan_build.Build, "_make", make)
+    for wanted in "10":
+        monkeypatch.setenv("PSYBAYES_CLANG", wanted)
+        with pytest.raises(InterruptedError):
+            pb.stan_model(program)
+    clang, fallback, gcc = entries
+    assert clang != fallback == gcc
+    assert header.exists()
+
+
+def test_a_mistaken_option_keeps_the_header(program, header):
+    with pytest.raises(ValueError, match="no-such-option"):
+        pb.stan_model(program, stanc_options={"no-such-option": True})
+    assert header.exists()
 
 
 @pytest.fixture
