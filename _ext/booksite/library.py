@@ -24,8 +24,8 @@ def append_reference(app: Sphinx, page: str, source: list[str]) -> None:
 
 
 def _section(module: ModuleType, names: list[str]) -> str:
-    _, group, topic, *_ = module.__name__.replace("_", " ").split(".")
-    title = f"{group.capitalize()}: {topic.capitalize()}"
+    group_and_topic = module.__name__.replace("_", " ").split(".")[1:3]
+    title = ": ".join(map(str.capitalize, group_and_topic))
     entries = [
         f".. autoclass:: psybayes.{name}\n   :members:"
         if inspect.isclass(getattr(module, name))

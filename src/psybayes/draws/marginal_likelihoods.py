@@ -77,13 +77,13 @@ def log_marginal_likelihood(
 
     unbound = to_samplers_scale(sampled)
     draws, shapes = unbound(posterior)
-    slope = _compile(sampled, shapes)
-    _check_match(slope, draws, idata)
+    height, slope = _compile(sampled, shapes)
+    _check_match(height, draws, idata)
     sizes = list(map(math.prod, shapes))
     turn = OneTurn.around(draws, np.repeat(are_angles(sampled), sizes))
     draws = turn.wrap(draws)
     mass = bridge_sampling(
-        lambda point: slope(point)[0] if turn.holds(point) else -np.inf,
+        lambda point: height(point) if turn.holds(point) else -np.inf,
         draws.reshape(*layout, -1),
         seed=seed,
     )
@@ -110,8 +110,8 @@ def log_marginal_likelihood(
     )
 
 
-def _compile(model: Any, shapes: list[tuple[int, ...]]) -> peaks.Slope:
-    """Return the log density and its gradient, for one vector of all parameters."""
+def _compile(model: Any, shapes: list[tuple[int, ...]]) -> tuple[Any, peaks.Slope]:
+    """Return the log density of a vector of all parameters, and that with its slope."""
     pymc, gradient = require("pymc"), require("pytensor.gradient")
     zeros = {
         value.name: np.zeros(shape)
@@ -124,9 +124,9 @@ def _compile(model: Any, shapes: list[tuple[int, ...]]) -> peaks.Slope:
         slopes = gradient.grad(pymc.pytensorf.rewrite_pregrad(density), point)
     except (NotImplementedError, gradient.NullTypeGradError):
         height = pymc.compile([point], density)
-        return lambda at: (height(at), _differences(height, at))
-    slope: peaks.Slope = pymc.compile([point], [density, slopes])
-    return slope
+        return height, lambda at: (height(at), _differences(height, at))
+    slope = pymc.compile([point], [density, slopes])
+    return lambda at: slope(at)[0], slope
 
 
 def _differences(height: Any, at: Floats) -> Floats:
@@ -134,14 +134,14 @@ def _differences(height: Any, at: Floats) -> Floats:
         return np.asarray(optimize.approx_fprime(at, height, 1e-7))
 
 
-def _check_match(slope: peaks.Slope, draws: Floats, idata: Any) -> None:
+def _check_match(height: Any, draws: Floats, idata: Any) -> None:
     """Compare with the log density that the sampler recorded, if it did.
 
     Samplers differ in the constants that they keep, and NumPyro's has the other sign.
     """
     for recorded in recorded_densities(idata):
         theirs = recorded.transpose("chain", "draw").values[0, :MIN_DRAWS]
-        ours = evaluate(lambda point: slope(point)[0], draws[: len(theirs)])
+        ours = evaluate(height, draws[: len(theirs)])
         if not np.isfinite(ours).all() or (
             min(np.ptp(ours - theirs), np.ptp(ours + theirs)) > 0.01
         ):

@@ -6,6 +6,8 @@ import bambi as bmb
 import numpy as np
 import pandas as pd
 import pymc as pm
+import pytensor
+import pytensor.tensor as pt
 import pytest
 from pymc.distributions import transforms
 from scipy import integrate, special, stats
@@ -431,6 +433,18 @@ def test_vague_priors_that_overflow_are_not_mistaken_for_impossible_values():
     first = stats.multivariate_t.logpdf(y, np.zeros(4), df=2 * vague)
     second = stats.norm.logpdf(0, 0, 1000) - math.log(2 * (2 * np.pi * squares) ** 2)
     assert_near(from_draws(model, tau=tau, log_sd=log_sd), first + second, 0.02)
+
+
+@pytest.mark.filterwarnings("ignore:Numba will use object mode")
+def test_a_prior_with_only_a_density_and_no_gradient_will_do():
+    density = pytensor.wrap_py([pt.dscalar], [pt.dscalar])(
+        lambda value: np.asarray(-(value**2 + math.log(2 * math.pi)) / 2)
+    )
+    with pm.Model() as model:
+        mu = pm.CustomDist("mu", logp=lambda value: density(value))
+        pm.Normal("y", mu, observed=1)
+    mu = np.random.default_rng(1).normal(0.5, 0.5**0.5, (4, 500))
+    assert_near(from_draws(model, mu=mu), stats.norm.logpdf(1, 0, 2**0.5), 0.01)
 
 
 CLUSTERS = np.array([-3.2, -2.5, -3.6, -2.9, 2.4, 3.3, 3.1])
