@@ -1,7 +1,7 @@
 """An account of how each number that a reader sees is held."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from tabulate import tabulate
@@ -9,23 +9,14 @@ from tabulate import tabulate
 from bookcheck.checking import read_recorded
 from bookcheck.hold.numbers import numerals
 from bookcheck.hold.records import Record
+from bookcheck.hold.rule import Entry
 from bookcheck.problems import Problem, raise_if_any
 from bookcheck.source.page import Page
 from bookcheck.source.settings import Book
 from bookcheck.text.marks import typed_numerals
 
-_COLUMNS = (
-    "exact",
-    "measured",
-    "wide",
-    "in text",
-    "quoted",
-    "typed",
-    "unmarked",
-    "conditions",
-    "by condition",
-    "figures",
-)
+_NUMBERS = ("exact", "measured", "wide", "in text", "quoted", "typed", "unmarked")
+_COLUMNS = (*_NUMBERS, "conditions", "by condition", "figures")
 _KEY = """
 exact, measured: the numbers in outputs and values that no seed moves, and the rest.
 wide: measured ones that may move by more than half their value.
@@ -43,14 +34,13 @@ def audit(book: Book, chosen: Sequence[Path] = ()) -> None:
     for page in checked.contents.pages:
         record = checked.records.get(page, Record())
         counts[page.path.stem] = _count(book, page, record)
-        for line, numbers in _wide(page, record):
-            counts[page.path.stem]["wide"] += len(numbers)
-            wide.append(Problem(*line, "; ".join(numbers)))
+        for key, entry in record.entries.items():
+            if key.kind != "figure" and (numbers := _wide(entry)):
+                counts[page.path.stem]["wide"] += len(numbers)
+                wide.append(page.line_of(key).problem("; ".join(numbers)))
         alone += (cell.head.problem(cell.holds) for cell in page.code if cell.holds)
-    for title, notes in {
-        "Wide for their value": wide,
-        "Held by a condition alone": alone,
-    }.items():
+    listings = {"Wide for their value": wide, "Held by a condition alone": alone}
+    for title, notes in listings.items():
         if notes:
             print(f"{title}:", *(f"  {note}" for note in notes), "", sep="\n")
     counts["all"] = sum(counts.values(), Counter())
@@ -75,13 +65,10 @@ def _count(book: Book, page: Page, record: Record) -> Counter[str]:
     return count
 
 
-def _wide(page: Page, record: Record) -> Iterator[tuple[tuple[Path, int], list[str]]]:
-    for key, entry in record.entries.items():
-        written = numerals(entry.text)
-        numbers = [
-            f"{written[position].text} by {float(allowance):.2g}"
-            for position, spread in entry.spreads.items()
-            if (allowance := spread.limits()[1] - spread.mean) > abs(spread.mean) / 2
-        ]
-        if numbers and key.kind != "figure":
-            yield page.line_of(key)[:2], numbers
+def _wide(entry: Entry) -> list[str]:
+    written = numerals(entry.text)
+    return [
+        f"{written[position].text} by {float(allowance):.2g}"
+        for position, spread in entry.spreads.items()
+        if (allowance := spread.limits()[1] - spread.mean) > abs(spread.mean) / 2
+    ]

@@ -7,6 +7,7 @@ even if it is then put back, and costs almost nothing to read.
 import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from bookcheck.disk import digest, file_digest, visible_files, write_if_changed
 from bookcheck.packages import installed_versions
@@ -73,6 +74,6 @@ def saved_between(before: States, after: States) -> set[str]:
     return {name for name, _ in before.items() ^ after.items()}
 
 
-def changed[P: (str, Path)](digests: Mapping[P, str | None]) -> list[P]:
+def changed(digests: Mapping[Any, str | None], root: Path = Path()) -> list[Any]:
     """List the files that no longer have these digests."""
-    return [path for path, was in digests.items() if file_digest(Path(path)) != was]
+    return [path for path, was in digests.items() if file_digest(root / path) != was]

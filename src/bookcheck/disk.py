@@ -2,10 +2,12 @@
 
 import errno
 import hashlib
+import json
 import os
 import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from bookcheck.problems import BookError, Problem
 
@@ -22,6 +24,14 @@ def read_text(path: Path) -> str:
         raise BookError(
             Problem(path, line, "this is not UTF-8 text; save the file as UTF-8")
         ) from None
+
+
+def read_stored(path: Path) -> dict[str, Any]:
+    """Read what we stored as JSON. If it is missing or damaged, we know nothing."""
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (FileNotFoundError, TypeError, ValueError):
+        return {}
 
 
 def write_if_changed(path: Path, content: bytes) -> bool:
@@ -62,9 +72,8 @@ def file_digest(path: Path) -> str | None:
 
 def content_digest(content: bytes) -> str:
     is_text = b"\0" not in content
-    return hashlib.sha256(
-        content.replace(b"\r\n", b"\n") if is_text else content
-    ).hexdigest()
+    content = content.replace(b"\r\n", b"\n") if is_text else content
+    return hashlib.sha256(content).hexdigest()
 
 
 def raise_if_disk_filled(log: str, folder: Path | str) -> None:

@@ -11,17 +11,9 @@ from bookcheck.problems import uncoloured
 from bookcheck.results import FIGURE_TYPE, Key, Run
 
 # In the order in which a page prefers them.
-_FORMS = (
-    FIGURE_TYPE,
-    "text/html",
-    "image/svg+xml",
-    "image/png",
-    "image/jpeg",
-    "image/gif",
-    "text/markdown",
-    "text/latex",
-    "text/plain",
-)
+_PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
+_TEXTS = ("text/markdown", "text/latex", "text/plain")
+_FORMS = (FIGURE_TYPE, "text/html", *_PICTURES, *_TEXTS)
 # xarray repeats its values in previews that are cut to a width, and lists the time.
 _XARRAY_EXTRAS = ".xr-text-repr-fallback, .xr-preview, .xr-attrs"
 _XARRAY_TEXT_EXTRAS = re.compile(
@@ -77,10 +69,11 @@ def without_clock(text: str) -> str:
 def picture(output: NotebookNode) -> str:
     """Return an output's picture as a data URL, or nothing."""
     for form, content in output.get("data", {}).items():
-        if form.endswith(("image/png", "image/jpeg", "image/gif")):
-            return f"data:{form.removeprefix(_GLUED)};base64,{content.strip()}"
-        if form.endswith("image/svg+xml"):
-            return f"data:image/svg+xml,{quote(content)}"
+        if form.endswith(_PICTURES):
+            encoding = "" if form.endswith("xml") else ";base64"
+            return (
+                f"data:{form.removeprefix(_GLUED)}{encoding},{quote(content.strip())}"
+            )
     return ""
 
 

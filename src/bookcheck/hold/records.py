@@ -16,10 +16,10 @@ from bookcheck.hold.outputs import as_text
 from bookcheck.hold.rule import Entry, Spread, differences
 from bookcheck.problems import BookError, Problem
 from bookcheck.results import Key
+from bookcheck.source.cells import as_json, code_cell
 from bookcheck.source.page import Page
 
 FORMAT = 3
-KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _CORRUPTION = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
@@ -64,17 +64,14 @@ class Record:
     def misfits(self, page: Page, accept_quick: bool = False) -> Iterator[Problem]:
         """Report why this is not a record of the chapter as it stands."""
         remedy = f"run `bookcheck record {page.relative_path}`"
-        if self.format < FORMAT:
-            reason = "its record is in an earlier format; to carry it forward,"
-        elif not self.sources:
-            reason = "it has no record;"
-        elif not (self.is_measured or accept_quick):
-            reason = "its record has not been measured;"
-        elif len(self.sources) > len(page.code):
-            reason = "its record has more cells;"
-        else:
-            reason = ""
-        if reason:
+        is_old = self.format < FORMAT
+        reasons = {
+            "its record is in an earlier format; to carry it forward,": is_old,
+            "it has no record;": not self.sources,
+            "its record has not been measured;": not (self.is_measured or accept_quick),
+            "its record has more cells;": len(self.sources) > len(page.code),
+        }
+        if reason := next(filter(reasons.get, reasons), None):
             yield Problem(page.path, 1, f"{reason} {remedy}")
             return
         for index, cell in enumerate(page.code):
@@ -85,20 +82,13 @@ class Record:
         for key, (line, *_) in page.expressions.items():
             if key not in self.entries:
                 yield line.problem(f"`{key.name}` is new at this place; {remedy}")
-        for path in changed(
-            {page.path.parent / x: was for x, was in self.files.items()}
-        ):
-            name = path.relative_to(page.path.parent).as_posix()
+        for name in changed(self.files, page.path.parent):
             yield Problem(page.path, 1, f"{name} has changed; {remedy}")
 
 
 def write_record(record: Record, path: Path) -> None:
     """Write no time or cell id, so that a diff shows only what changed."""
-    cells: list[dict[str, Any]] = [
-        {"cell_type": "code", "execution_count": 1, "metadata": {}, "outputs": []}
-        | {"source": source}
-        for source in record.sources
-    ]
+    cells: list[dict[str, Any]] = [code_cell(source) for source in record.sources]
     for key, entry in record.entries.items():
         cells[key.cell]["outputs"].append(_as_output(key, entry))
     about: dict[str, Any] = {"format": FORMAT, "files": record.files}
@@ -108,12 +98,7 @@ def write_record(record: Record, path: Path) -> None:
             for key, (entry, picture) in record.review.earlier.items()
         ]
         about["awaits_review"] = {"earlier": earlier, "notes": record.review.notes}
-    notebook = {
-        "cells": cells,
-        "metadata": {"bookcheck": about, "kernelspec": KERNEL},
-        "nbformat": 4,
-        "nbformat_minor": 4,
-    }
+    notebook = as_json(cells, {"bookcheck": about}, minor=4)
     text = nbformat.writes(nbformat.from_dict(notebook)) + "\n"
     write_if_changed(path, text.encode())
 

@@ -80,9 +80,8 @@ class Difference(NamedTuple):
     def __str__(self) -> str:
         if self.was is None or self.now is None:
             return self.reason
-        return (
-            f"{self.label}recorded {self.was.text}, now {self.now.text}; {self.reason}"
-        )
+        change = f"recorded {self.was.text}, now {self.now.text}"
+        return f"{self.label}{change}; {self.reason}"
 
 
 def measure(texts: Sequence[str], unrounded: Sequence[Sequence[float]] = ()) -> Entry:
@@ -124,7 +123,7 @@ def _from_draws(
     text: str, unrounded: Sequence[float], steady: set[float]
 ) -> dict[int, Spread]:
     """Find the numerals that sampled numbers, and no others, were rounded to."""
-    places, found, drawn = defaultdict(list), {}, set(unrounded) - steady
+    places, found, drawn = defaultdict(list), dict[int, Spread](), {*unrounded} - steady
     for position, match in enumerate(NUMBER.finditer(text) if drawn else ()):
         scale, numeral = 100 if text[match.end() :][:1] == "%" else 1, Numeral(match[0])
         size = float(numeral.unit) / scale / 2, float(numeral.value) / scale
@@ -164,9 +163,8 @@ def differences(
                 continue
             limit = "it was the same in every run" if spread else "it is exact"
             # Fewer runs leave room for a wider spread behind the same digits.
-            may_be_rounding = moved <= unit * (
-                1 if entry.runs >= len(SEEDS) else MULTIPLE
-            )
+            units = 1 if entry.runs >= len(SEEDS) else MULTIPLE
+            may_be_rounding = moved <= unit * units
         label = _label(text, found.start())
         yield Difference(limit, label, position, was, now, may_be_rounding)
 

@@ -116,9 +116,7 @@ class BlockRewriter:
             self.diagrams[file] = block.content if name == "graphviz" else wrapped
             caption = self.caption("Figure", options.get("caption", ""), label)
             return f"![{_alt(block)}]({file})\n\n{caption}"
-        message = (
-            f"this {{{name}}} has no form in a plain notebook; use another directive"
-        )
+        message = f"this {{{name}}} has no form in a notebook; use another directive"
         self.problems.append(block.lines[0].problem(message))
         return ""
 
@@ -138,18 +136,15 @@ def _alt(block: Block) -> str:
 
 def _table(block: Block) -> str:
     def text(cell: Block) -> str:
-        paragraphs = (
-            part.content for child in cell.children for part in child.children
-        )
+        paragraphs = (x.content for child in cell.children for x in child.children)
         return " ".join(" ".join(paragraphs).split()).replace("|", r"\|")
 
     rows = [
         [text(cell) for cells in row.children for cell in cells.children]
         for row in block.children[0].children
     ] or [[""]]
-    heading = (
-        rows.pop(0) if int(block.options.get("header-rows", 0)) else [""] * len(rows[0])
-    )
+    has_heading = int(block.options.get("header-rows", 0))
+    heading = rows.pop(0) if has_heading else [""] * len(rows[0])
     return "\n".join(
         f"| {' | '.join(r)} |" for r in (heading, ["---"] * len(heading), *rows)
     )

@@ -9,13 +9,14 @@ import pybtex.database
 from pybtex.exceptions import PybtexError
 
 from bookcheck.disk import read_text
-from bookcheck.hold.records import KERNEL, Record
+from bookcheck.hold.records import Record
 from bookcheck.notebooks.directives import SOLUTION_END, SOLUTION_START, BlockRewriter
 from bookcheck.notebooks.pictures import Pictures
 from bookcheck.notebooks.roles import CODE, Labels, RoleResolver, Targets
 from bookcheck.problems import BookError, Problem, collecting, raise_if_any
 from bookcheck.results import Key
 from bookcheck.source.blocks import walk
+from bookcheck.source.cells import as_json
 from bookcheck.source.contents import Contents
 from bookcheck.source.named_files import files_read, named_programs
 from bookcheck.source.page import PLACEHOLDER, Page
@@ -125,25 +126,17 @@ class Exporter:
                     f"{name} cannot travel with the notebook; move it into "
                     f"{page.path.parent.name}/ or a folder there"
                 )
-        raise_if_any(
-            [*rewriter.problems, *(_at(page, *fault) for fault in faults.items())]
-        )
+        raise_if_any([*rewriter.problems, *(_at(page, *x) for x in faults.items())])
         files = {name: (page.path.parent / name).read_bytes() for name in data}
         files |= named_programs(self._book, page)
-        content = {
-            "cells": cells,
-            "metadata": {"kernelspec": KERNEL},
-            "nbformat": 4,
-            "nbformat_minor": 5,
-        }
-        return Notebook(self.filenames[page], content, files | pictures.files)
+        return Notebook(
+            self.filenames[page], as_json(cells, {}), files | pictures.files
+        )
 
     def _read(self, page: Page, rewriter: BlockRewriter) -> None:
         self._drafts[page] = list(_drafts(page, rewriter)), rewriter
         blocks = list(walk(block for cell in page.cells for block in cell.blocks))
-        titles = (
-            block.children[0].content for block in blocks if block.kind == "heading"
-        )
+        titles = (x.children[0].content for x in blocks if x.kind == "heading")
         labels = {f"/{page.name}": next(titles, page.name), **rewriter.labels}
         for label, words in labels.items():
             # A title's computed values belong to its own page.

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from bookcheck.disk import content_digest, file_digest, write_if_changed
+from bookcheck.disk import content_digest, file_digest, read_stored, write_if_changed
 from bookcheck.hold.records import read_record
 from bookcheck.notebooks.export import Exporter, Notebook
 from bookcheck.notebooks.stamps import Copy, stamp_of, stamped
@@ -30,9 +30,8 @@ def write_notebooks(book: Book, folder: Path, solutions: bool | None = None) -> 
     for page, filename in exporter.filenames.items():
         with collecting(problems):
             record = read_record(book.record_path(page.path))
-            wanted = (
-                _chapter(filename) not in handouts if solutions is None else solutions
-            )
+            was_whole = _chapter(filename) not in handouts
+            wanted = was_whole if solutions is None else solutions
             notebook = exporter.notebook(page, record, wanted)
             print(_write_notebook(notebook, folder))
             files |= notebook.files
@@ -41,12 +40,9 @@ def write_notebooks(book: Book, folder: Path, solutions: bool | None = None) -> 
     for note in _tidy_renumbered(folder, exporter.filenames.values()):
         print(note)
     if solutions is False:
-        message = (
-            "this still has its solutions; move it away before handing out the folder"
-        )
-        problems += [
-            Problem(p, 1, message) for p, c in _copies(folder) if c.has_solutions
-        ]
+        message = "this still has its solutions; move it out of the handout's folder"
+        copies = (path for path, copy in _copies(folder) if copy.has_solutions)
+        problems += (Problem(path, 1, message) for path in copies)
     raise_if_any(problems)
 
 
@@ -65,10 +61,7 @@ def _write_notebook(notebook: Notebook, folder: Path) -> str:
 def _write_file(folder: Path, name: str, content: bytes) -> str:
     """A data file or a program cannot carry a stamp, so the folder keeps one for it."""
     stamps, newest = folder / _COPIED, content_digest(content)
-    try:
-        copied = dict(json.loads(stamps.read_bytes()))
-    except (FileNotFoundError, TypeError, ValueError):
-        copied = {}  # so each file that differs from the book's is kept
+    copied = read_stored(stamps)
     for path in _places(folder / name):
         key = path.relative_to(folder).as_posix()
         if file_digest(path) in (None, copied.get(key), newest):

@@ -48,7 +48,9 @@ class AuthorYearStyle(plain.Style):  # type: ignore[misc]
 
     def get_incollection_template(self, entry: Entry) -> Node:
         book = words["In", tag("em")[field("booktitle")]]
-        return _entry(field("title"), sentence[book, _pages()], _publisher())
+        return _entry(
+            field("title"), sentence[book, optional_field("pages")], _publisher()
+        )
 
     get_inproceedings_template = get_incollection_template
     get_manual_template = get_book_template
@@ -95,13 +97,9 @@ def _entry(title: Node, *source: Node) -> Node:
 
 def _periodical() -> Node:
     volume = optional[field("volume"), optional["(", field("number"), ")"]]
-    return sentence[tag("em")[field("journal")], volume, _pages()]
+    return sentence[tag("em")[field("journal")], volume, optional_field("pages")]
 
 
 def _publisher() -> Node:
     kinds = ("publisher", "institution", "school", "organization", "howpublished")
     return sentence[[optional_field(kind) for kind in kinds]]
-
-
-def _pages() -> Node:
-    return optional_field("pages")

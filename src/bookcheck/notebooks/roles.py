@@ -110,9 +110,7 @@ class RoleResolver:
                 return content
             case "code" | "file":
                 return f"`{content}`"
-        raise ValueError(
-            f"{{{name}}} has no form in a plain notebook; use another role"
-        )
+        raise ValueError(f"{{{name}}} has no form in a notebook; use another role")
 
     def _cite(self, content: str, form: str) -> list[str]:
         citations = []

@@ -7,8 +7,8 @@ import zipfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bookcheck.hold.records import KERNEL
 from bookcheck.notebooks.export import ANSWER_IN_CODE, SOLUTION_HEADING, Notebook
+from bookcheck.source.cells import KERNEL
 
 _STAMP = "bookcheck_sha256"
 # Format 1 put another word before this.

@@ -1,11 +1,25 @@
 """A Matplotlib figure as text: its words, and a few numbers for each thing drawn.
 
-This runs in the chapter's kernel, and imports Matplotlib only once it has a figure.
+This is imported in the chapter's kernel, once that has shown a figure.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.category import StrCategoryFormatter
+from matplotlib.colors import to_hex, to_rgba_array
+from matplotlib.container import BarContainer
+from matplotlib.figure import SubFigure
+from matplotlib.legend import Legend
+from matplotlib.patches import Rectangle
+from matplotlib.table import Table
+from matplotlib.text import Text
+from matplotlib.ticker import FixedFormatter, FixedLocator, FuncFormatter
 
 from bookcheck.results import APPROXIMATE, EMPTY, NO_POINTS
 
@@ -33,11 +47,6 @@ def _all_axes(parent: Any) -> Iterator[Any]:
 
 def _words(owner: Any) -> Iterator[str]:
     """Yield the free text and the legends of a figure or a panel."""
-    from matplotlib.figure import SubFigure
-    from matplotlib.legend import Legend
-    from matplotlib.table import Table
-    from matplotlib.text import Text
-
     for child in filter(lambda child: child.get_visible(), owner.get_children()):
         if isinstance(child, Text) and child.get_text().strip():
             is_placed = child.get_transform() is getattr(owner, "transData", None)
@@ -85,8 +94,6 @@ def _panel(axes: Any) -> Iterator[str]:
 
 def _histogram_labels(axes: Any) -> dict[Any, str]:
     """Matplotlib names only the first bar, which alone would be a rare event."""
-    from matplotlib.container import BarContainer
-
     return {
         bar: bars[0].get_label()
         for bars in axes.containers
@@ -107,8 +114,6 @@ def _colour_limits(artist: Any) -> Iterator[str]:
 
 def _is_a_plot(axes: Any) -> bool:
     """A second scale, or a panel of words, need draw nothing of its own."""
-    from matplotlib.axes import Axes
-
     has_scales = len(axes.get_xticks()) and len(axes.get_yticks())
     is_words = axes.tables or len(axes.texts) > bool(has_scales)
     is_twin = not axes.patch.get_visible() and (
@@ -128,9 +133,6 @@ def _is_in_view(axes: Any) -> bool:
 
 
 def _axis(name: str, axis: Any, axes: Any) -> Iterator[str]:
-    from matplotlib.category import StrCategoryFormatter
-    from matplotlib.ticker import FixedFormatter, FixedLocator, FuncFormatter
-
     if axis.get_label_text() or axis.get_scale() != "linear":
         yield f"{name} axis ({axis.get_scale()}): {axis.get_label_text()}"
     formatter = axis.get_major_formatter()
@@ -162,8 +164,6 @@ def _look(artist: Any) -> str:
 
 
 def _colours(*given: Any) -> str:
-    from matplotlib.colors import to_hex, to_rgba_array
-
     rgba = [row for colours in given for row in to_rgba_array(colours) if row[3]]
     # Joined to a word, so that its digits are not taken for a number.
     names = sorted({to_hex(row).replace("#", "rgb_") for row in rgba})
@@ -172,9 +172,6 @@ def _colours(*given: Any) -> str:
 
 def _points(artist: Any, axes: Any) -> Any:
     """Return rows of x, y and any value shown by colour, on the axes' own scales."""
-    import numpy as np
-    from matplotlib.artist import Artist
-
     values = getattr(artist, "get_array", lambda: None)()
     if hasattr(artist, "get_extent") or hasattr(artist, "get_coordinates"):
         points, values = _cells(artist)
@@ -196,9 +193,8 @@ def _points(artist: Any, axes: Any) -> Any:
         if values is None and len(colours) > 1:
             values = which
     else:
-        points = np.vstack(
-            [np.empty((0, 2))] + [p.vertices for p in artist.get_paths()]
-        )
+        vertices = [path.vertices for path in artist.get_paths()]
+        points = np.vstack([np.empty((0, 2)), *vertices])
     points, own = np.ma.filled(points, np.nan), Artist.get_transform(artist)
     if own is not axes.transData and own.contains_branch(axes.transData):
         points = (own - axes.transData).transform(points)
@@ -210,8 +206,6 @@ def _points(artist: Any, axes: Any) -> Any:
 
 def _cells(artist: Any) -> tuple[Any, Any]:
     """Return the centre and the value of each cell of an image or a mesh."""
-    import numpy as np
-
     values = artist.get_array()
     if values.ndim == 3:  # unequal weights tell red from blue
         values = np.ma.average(values, axis=-1, weights=range(1, values.shape[2] + 1))
@@ -233,9 +227,6 @@ def _summary(artists: list[Any], axes: Any) -> str:
 
     Those cannot tell a shape from its mirror image, so a few points follow in brackets.
     """
-    import numpy as np
-    from matplotlib.patches import Rectangle
-
     pieces = [_points(artist, axes) for artist in artists]
     width = min(piece.shape[1] for piece in pieces)
 
@@ -265,8 +256,6 @@ def _summary(artists: list[Any], axes: Any) -> str:
 
 
 def _point(owner: Any, place: Any) -> str:
-    import numpy as np
-
     if hasattr(owner, "convert_xunits"):
         place = owner.convert_xunits(place[0]), owner.convert_yunits(place[1])
     values = np.hstack(place).astype(float)
@@ -288,8 +277,6 @@ def _size(largest: float, axis: Any) -> float:
 
 def _number(value: float, size: float) -> str:
     """Round to a few digits of ``size``, so that a mean near zero is not all noise."""
-    from decimal import Decimal
-
     if not abs(value) < float("inf"):
         return str(value)
     unit = Decimal(1).scaleb(Decimal(float(size) or 1).adjusted() - _DIGITS + 1)

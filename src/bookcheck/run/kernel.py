@@ -56,13 +56,12 @@ class WatchedKernel(RunningKernel):  # type: ignore[misc]
         )
         cells = self._screen.nb.cells
         cells.append(new_code_cell())
+        index = len(cells) - 1
         self._screen.clear_before_next_output = False
         for message in self._messages(request):
             self._received.append(message)
             try:
-                output = self._screen.process_message(
-                    message, cells[-1], len(cells) - 1
-                )
+                output = self._screen.process_message(message, cells[-1], index)
             except CellExecutionComplete:
                 break
             if output and sum(map(_length, cells[-1].outputs)) > self._characters:
@@ -130,9 +129,8 @@ def _as_seen(outputs: list[NotebookNode]) -> Iterator[NotebookNode]:
             yield from run
         else:
             lines = "".join(output.text for output in run).split("\n")
-            yield new_output(
-                "stream", name=name, text="\n".join(map(_overtyped, lines))
-            )
+            text = "\n".join(map(_overtyped, lines))
+            yield new_output("stream", name=name, text=text)
 
 
 def _overtyped(line: str) -> str:

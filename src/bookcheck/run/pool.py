@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, Self
 
 import nbformat
-from nbformat.v4 import new_code_cell, new_notebook
 
 import book_variables
 from bookcheck.current import note_written
@@ -20,6 +19,7 @@ from bookcheck.disk import file_digest, raise_if_disk_filled
 from bookcheck.problems import BookError, Problem, collecting, raise_if_any
 from bookcheck.results import Evidence, Key, Run
 from bookcheck.run.environment import run_variables
+from bookcheck.source.cells import as_json, code_cell
 from bookcheck.source.named_files import files_written
 from bookcheck.source.page import Page
 from bookcheck.source.settings import Book
@@ -115,8 +115,7 @@ class Pool:
             "expressions": list(page.expressions),
             "with_evidence": with_evidence,
         }
-        cells = [new_code_cell(cell.source, execution_count=1) for cell in page.code]
-        return dict(new_notebook(cells=cells, metadata=metadata))
+        return as_json([code_cell(x.source) for x in page.code], metadata, minor=4)
 
 
 def _as_run(page: Page, report: dict[str, Any], seed: int, seconds: float) -> Run:

@@ -21,7 +21,6 @@ from bookcheck.results import FIGURE_TYPE, Evidence
 from bookcheck.run import unrounded
 from bookcheck.run.environment import collect_garbage_seldom
 from bookcheck.run.expressions import evaluated
-from bookcheck.run.figures import describe
 from bookcheck.run.witness import witness
 
 _WRITING = os.O_WRONLY | os.O_RDWR
@@ -38,11 +37,14 @@ class _FigureFormatter(BaseFormatter):
 
     def __call__(self, shown: Any) -> str | None:
         unrounded.note(shown)  # a table rounds as it is shown
-        if hasattr(type(shown), "_figure_and_words_"):
-            figure, words = shown._figure_and_words_()
-            return "\n".join([describe(figure), *words])
+        has_words = hasattr(type(shown), "_figure_and_words_")
+        figure, words = shown._figure_and_words_() if has_words else (shown, [])
         module = sys.modules.get("matplotlib.figure")
-        return describe(shown) if module and isinstance(shown, module.Figure) else None
+        if not (module and isinstance(figure, module.Figure)):
+            return None
+        from bookcheck.run.figures import describe  # it imports Matplotlib
+
+        return "\n".join([describe(figure), *words])
 
 
 def install(root: str, with_evidence: bool) -> str:

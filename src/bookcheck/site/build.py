@@ -5,42 +5,26 @@ import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 from filelock import FileLock
 
 from book_variables import seed_shift
 from bookcheck import current
-from bookcheck.disk import digest, visible_files
+from bookcheck.disk import digest, read_stored, visible_files
 from bookcheck.site.render import render, waiting_renderer
 from bookcheck.source.settings import Book
 
 
-class _Stamp(NamedTuple):
-    """What a site was made from."""
-
-    setting: str  # the digest of the tools, the seed and the chosen chapters
-    inputs: current.States
-    products: current.States  # the site's files, and Sphinx's own
-    snapshot: dict[str, Any]  # what snapshot.py returned
-
-    @classmethod
-    def read(cls, path: Path) -> Self | None:
-        try:
-            return cls(*json.loads(path.read_bytes()))
-        except (FileNotFoundError, TypeError, ValueError):
-            return None
-
-    def edited_pages(self, now: Self) -> list[Path] | None:
-        """List the pages that were saved since, or None if anything else changed."""
-        edited = current.saved_between(self.inputs, now.inputs)
-        reads = self.snapshot.get("reads", {})
-        is_all = (
-            (self.setting, self.products) == (now.setting, now.products)
-            and edited <= reads.keys() & now.inputs.keys()
-            and all({*current.changed(x)} <= {page} for page, x in reads.items())
-        )
-        return sorted(map(Path, edited)) if is_all else None
+def _edited_pages(last: dict[str, Any], now: dict[str, Any]) -> list[Path] | None:
+    """List the pages that were saved since, or None if anything else has changed."""
+    if last.get("setting") != now["setting"] or last["products"] != now["products"]:
+        return None
+    edited, reads = current.saved_between(last["inputs"], now["inputs"]), last["reads"]
+    is_all = edited <= reads.keys() & now["inputs"].keys() and all(
+        {*current.changed(digests)} <= {page} for page, digests in reads.items()
+    )
+    return sorted(map(Path, edited)) if is_all else None
 
 
 def build(book: Book, chosen: Sequence[Path] = ()) -> None:
@@ -55,21 +39,18 @@ def build(book: Book, chosen: Sequence[Path] = ()) -> None:
 
     with FileLock(book.work_folder / f"{site.name}.lock"):
         setting = digest([current.tools(), seed_shift(), *map(Path.resolve, chosen)])
-        now = _Stamp(setting, current.site_inputs(book), products(), {})
-        last = _Stamp.read(stamp) or now._replace(setting="")
-        if (edited := last.edited_pages(now)) != []:
+        now = {"setting": setting, "inputs": current.site_inputs(book)}
+        last = read_stored(stamp)  # the last snapshot, and what it was made from
+        if (edited := _edited_pages(last, now | {"products": products()})) != []:
             with waiting_renderer(work, is_strict=not chosen) as renderer:
                 # Imported late: it takes longer than finding that nothing changed.
                 from bookcheck.site.snapshot import reword_snapshot, take_snapshot
 
-                snapshot = (
-                    edited
-                    and reword_snapshot(book, work, chosen, edited, last.snapshot)
-                ) or take_snapshot(book, work, chosen)
+                quick = edited and reword_snapshot(book, work, chosen, edited, last)
+                last = quick or take_snapshot(book, work, chosen)
                 replace_site(site, render(renderer, book.root, work))
-            last = now._replace(products=products(), snapshot=snapshot)
-            stamp.write_text(json.dumps(last))
-    address = os.path.relpath(site / last.snapshot["start"])
+            stamp.write_text(json.dumps(last | now | {"products": products()}))
+    address = os.path.relpath(site / last["start"])
     print(f"The {'preview' if chosen else 'book'} is at {address}.html")
 
 

@@ -7,10 +7,9 @@ from typing import Any
 
 from bookcheck.disk import write_if_changed
 from bookcheck.hold.outputs import shown_outputs
-from bookcheck.hold.records import KERNEL
 from bookcheck.results import FIGURE_TYPE, Run
 from bookcheck.site.render import RUNS
-from bookcheck.source.cells import FRONT_MATTER
+from bookcheck.source.cells import FRONT_MATTER, KERNEL, as_json
 from bookcheck.source.page import Page, map_strings
 from bookcheck.text.values import fill, filling
 
@@ -45,9 +44,7 @@ def stand_in(path: Path) -> str:
     text = path.read_text(encoding="utf-8", errors="replace")
     labels = "".join(re.findall(r"^\(\S+\)=\n", text, re.M))
     title = re.search(r"^# \w.*", text, re.M) if path.suffix == ".md" else None
-    return (
-        f"{labels}{title[0] if title else f'# {path.stem}'}\n\nNot in this preview.\n"
-    )
+    return f"{labels}{title[0] if title else f'# {path.stem}'}\n\nNot in this preview."
 
 
 def as_notebook(page: Page, run: Run | None, table: dict[int, str]) -> dict[str, Any]:
@@ -70,7 +67,7 @@ def as_notebook(page: Page, run: Run | None, table: dict[int, str]) -> dict[str,
     # A notebook's own settings outrank the book's, and could have Sphinx run it again.
     metadata["mystnb"] = {**(metadata.get("mystnb") or {}), "execution_mode": "off"}
     metadata.pop("execution", None)
-    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return as_json(cells, metadata)
 
 
 def _undescribed(output: dict[str, Any]) -> dict[str, Any]:

@@ -59,9 +59,7 @@ def write_pdf(site: Path, pdf: Path) -> None:
     if not (site / "index.html").is_file():
         raise OSError(f"there is no site in {site}; run `bookcheck build` first")
     if not (site / "_static" / "mathjax").is_dir():
-        raise OSError(
-            "the PDF needs sphinx-mathjax-offline among the site's extensions"
-        )
+        raise OSError("the PDF needs the extension sphinx-mathjax-offline")
     write_if_changed(pdf, print_pdf(join_pages(site.resolve()), site.resolve().parent))
     print(f"Wrote {os.path.relpath(pdf)}")
 
@@ -159,9 +157,8 @@ def print_pdf(document: str, folder: Path) -> bytes:
         page.goto(path.as_uri(), timeout=0)
         if failed := page.evaluate(TYPESET):
             raise OSError(f"these formulas have an error or are too wide: {failed}")
-        page.evaluate(
-            NUMBER_CONTENTS, page_numbers(page.pdf(prefer_css_page_size=True))
-        )
+        draft = page.pdf(prefer_css_page_size=True)
+        page.evaluate(NUMBER_CONTENTS, page_numbers(draft))
         return page.pdf(prefer_css_page_size=True, outline=True, tagged=True)
 
 

@@ -22,6 +22,18 @@ FRONT_MATTER = re.compile(r"---\n.*?\n---\n", re.S)
 _MYST_CELL = re.compile(r"^(`{3,}|~{3,}|:{3,})\{code-cell\}", re.M)
 _NOTEBOOK_SIGN = re.compile(r"^(# )? *(jupytext|kernelspec):|^# ?%%", re.M)
 _BROKEN_YAML = MystMetadataParsingError, yaml.YAMLError
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+
+def as_json(cells: Any, metadata: dict[str, Any], minor: int = 5) -> dict[str, Any]:
+    """Make a notebook. Unlike nbformat's own functions, this adds no random ids."""
+    version = {"nbformat": 4, "nbformat_minor": minor}
+    return {"cells": cells, "metadata": {"kernelspec": KERNEL} | metadata, **version}
+
+
+def code_cell(source: str) -> dict[str, Any]:
+    blank = {"cell_type": "code", "execution_count": 1, "metadata": {}, "outputs": []}
+    return blank | {"source": source}
 
 
 def is_notebook(path: Path) -> bool:

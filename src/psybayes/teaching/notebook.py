@@ -1,5 +1,6 @@
 """One look for the figures, tables and messages of every chapter."""
 
+import gc
 import logging
 import re
 import sys
@@ -53,6 +54,8 @@ def setup_notebook() -> None:
     if hasattr(shell, "kernel"):  # a notebook, and not a script or a terminal
         require("matplotlib_inline.backend_inline").set_matplotlib_formats("retina")
         tidy_progress(shell)
+        # Compiling a model makes many objects, and little garbage.
+        gc.set_threshold(100_000)
     ignore_upstream_warnings()
 
 
