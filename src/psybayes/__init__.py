@@ -27,9 +27,11 @@ from psybayes.data.datasets import (
 )
 from psybayes.data.tables import read_table
 from psybayes.designs.correlation import CorrelationStudy
-from psybayes.designs.groups import RatingStudy, ScoreStudy, YesNoStudy
+from psybayes.designs.ratings import RatingStudy
 from psybayes.designs.repeated import BeforeAfterStudy, ConditionsStudy
+from psybayes.designs.scores import ScoreStudy
 from psybayes.designs.study import Study
+from psybayes.designs.yes_no import YesNoStudy
 from psybayes.draws.bayes_factors import (
     bayes_factor,
     interval_bayes_factor,

@@ -11,13 +11,18 @@ import pandas as pd
 
 from psybayes.data.tables import read_table
 from psybayes.data.tables.cells import Notation, as_list, tidy, two_spellings
+from psybayes.designs.missing_codes import (
+    Codes,
+    also_missing,
+    refuse_codes_among_labels,
+    refuse_codes_among_scores,
+)
 
 type Source = str | Path | pd.DataFrame
 type Label = str | float
 type Scale = tuple[float, float]
 
 FEWEST_PEOPLE = 3
-_MISSING_CODE = re.compile(r"-1|-?(9+|9+[78]|77+|88+)")
 
 
 def read_columns(
@@ -45,28 +50,29 @@ def read_columns(
         as_labels=named,
         as_numbers=[*scores],
         **options,
-    ).dropna(how="all")
-    if person is not None and (nameless := table[person].isna().sum()):
-        raise ValueError(
-            f"{nameless} row(s) have no {person!r}. Give each person a code, and "
-            "delete rows that are not people."
-        )
+    )
+    if person is not None:
+        # With no code and no answers, a row is a note. Without codes, we cannot tell.
+        table = table.dropna(how="all")
+        if nameless := table[person].isna().sum():
+            raise ValueError(
+                f"{nameless} row(s) have no {person!r}. Give each person a code, and "
+                "delete rows that are not people."
+            )
+    for name in filter(None, labels):
+        if codes.get(name) != []:
+            refuse_codes_among_labels(table[name], codes, as_list(real))
     for name, scale in scores.items():
         values = table[name].dropna()
         _refuse_values_outside(values, scale, codes)
         # An empty list is how read_table is told that a column has no codes.
         if codes.get(name) != []:
-            _refuse_missing_codes(values, scale, codes, as_list(real))
+            refuse_codes_among_scores(values, scale is not None, codes, as_list(real))
     return table
 
 
-def _also_missing(codes: dict[str, list[Any]], name: Any, *values: float) -> str:
-    added = [int(value) if value.is_integer() else value for value in values]
-    return f"missing={codes | {name: [*codes.get(name, []), *added]}}"
-
-
 def _refuse_values_outside(
-    values: pd.Series, scale: Scale | None, codes: dict[str, list[Any]]
+    values: pd.Series, scale: Scale | None, codes: Codes
 ) -> None:
     if scale is None:
         return
@@ -76,39 +82,8 @@ def _refuse_values_outside(
         raise ValueError(
             f"{values.name!r} has the value {outside[0]:g}, outside {scale[0]:g} to "
             f"{scale[1]:g}. Correct the value or the scale or, if it means no answer, "
-            f"pass {_also_missing(codes, values.name, outside[0])}."
+            f"pass {also_missing(codes, values.name, outside[0])}."
         )
-
-
-def _refuse_missing_codes(
-    values: pd.Series, scale: Scale | None, codes: dict[str, list[Any]], real: list[Any]
-) -> None:
-    usual = [x for x in values.unique().tolist() if _MISSING_CODE.fullmatch(tidy(x))]
-    others = values[~values.isin(usual)]
-    for code in sorted(usual, key=abs, reverse=True):
-        if code in real or (scale and abs(code) < 10):
-            continue
-        count = int((values == code).sum())
-        if others.nunique() > 1 and _lies_apart(code, count, others):
-            raise ValueError(
-                f"{values.name!r} has {code:g} in {count} row(s), apart from the other "
-                f"values, which run from {others.min():g} to {others.max():g}. If it "
-                f"means no answer, pass {_also_missing(codes, values.name, code)}; if "
-                f"it is a real score, pass real={[*real, int(code)]}."
-            )
-
-
-def _lies_apart(code: float, count: int, others: pd.Series) -> bool:
-    """Tell whether the code outnumbers the scores that are near it or beyond it."""
-    if code < 0 <= others.min():
-        return True
-    if abs(code) < 10:
-        return bool(code == 9 and others.max() < 8)
-    # A run of nines is the likeliest code, so it needs the smallest gap.
-    is_nines = set(tidy(abs(code))) == {"9"}
-    reach = max(1, others.std() * (0.5 if is_nines else 1))
-    outwards = 1 if code > others.median() else -1
-    return bool((outwards * (code - others) <= reach).sum() < count)
 
 
 def refuse_repeats(table: pd.DataFrame, person: str | None, remedy: str) -> None:
@@ -130,12 +105,17 @@ def has_few_steps(values: pd.Series, scale: Scale | None) -> bool:
     """Tell whether scores look like a single rating, or a yes or no."""
     if (values % 1 == 0).all() and np.ptp(scale or values) <= 10:
         return True
-    return bool(values.nunique() <= min(7, len(values) / 4))
+    return bool(values.nunique() <= min(2 if scale else 7, len(values) / 4))
 
 
 def spelling(label: Label) -> str:
     """Write a label as text, with 1, 1.0 and "1.0" alike."""
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", tidy(label))
+
+
+def caseless(answer: Label) -> str:
+    """Write an answer so that "Yes" and "yes" are alike."""
+    return spelling(answer).casefold()
 
 
 def name_levels(

@@ -18,7 +18,13 @@ from psybayes.designs.study import (
     subplots,
     wrap,
 )
-from psybayes.designs.wording import decimals, direction, listed, mean_and_sd
+from psybayes.designs.wording import (
+    decimals,
+    direction,
+    fraction_digits,
+    listed,
+    mean_and_sd,
+)
 from psybayes.draws.reporting import report
 from psybayes.validation import Floats
 
@@ -71,10 +77,12 @@ class CorrelationStudy(Study):
         if abs(self._sample_r) > 1 - 1e-12:
             raise ValueError(f"{y!r} only repeats {x!r}. Check the file.")
         self.formula = formula("y ~ x")
+        # With few people, a wider prior for the slope or a narrower one for the SD
+        # would favour correlations near 1 and -1, and exclude zero too often.
         self.priors = {
             "Intercept": prior("Normal", mu=0, sigma=PRIOR_WIDTH),
-            "x": prior("Normal", mu=0, sigma=PRIOR_WIDTH),
-            "sigma": prior("HalfNormal", sigma=1),
+            "x": prior("Normal", mu=0, sigma=1),
+            "sigma": prior("HalfNormal", sigma=PRIOR_WIDTH),
         }
         self._terms = {
             "Intercept": "the intercept",
@@ -141,7 +149,8 @@ class CorrelationStudy(Study):
 
     def _results(self, posterior: Any) -> list[str]:
         (draws,) = self._effects(posterior).values()
+        size = report(draws, fraction_digits(draws), thresholds=(-1, 0, 1))
         return [
-            f"The correlation was {report(draws, thresholds=(-1, 0, 1))}; "
+            f"The correlation was {size}; "
             f"{direction(draws, 'it is {}', ('negative', 'positive'))}."
         ]

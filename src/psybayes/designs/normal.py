@@ -11,6 +11,9 @@ from psybayes.designs.study import Feature, formula, prior
 from psybayes.designs.wording import decimals
 
 PRIOR_WIDTH = 2.5  # in SDs of the data, as in Bambi's own priors
+# A prior that is centred on the data uses them twice, so it must be too wide to matter.
+_MARGINS_IN_PRIOR = 7
+_LOG_SD_WIDTH = 4
 SHAPE: dict[str, Feature] = {
     "minimum": partial(np.min, axis=-1),
     "maximum": partial(np.max, axis=-1),
@@ -42,11 +45,13 @@ def normal_model(
             "or pass covariate=None."
         )
     farthest = (values.groupby(data[factor], observed=True).mean() - centre).abs().max()
-    width = PRIOR_WIDTH * max(values.std(), farthest)
+    fewest = data[factor].value_counts().min()
+    margin = stats.t.ppf(0.97, fewest - 1) / np.sqrt(fewest)  # of error, in SDs
+    width = max(PRIOR_WIDTH, _MARGINS_IN_PRIOR * margin) * max(values.std(), farthest)
     place = decimals(width)
     width = round(width, place)
     mean = prior("Normal", mu=round(centre, place), sigma=width)
-    log_sd = {"mu": round(np.log(spread), 1), "sigma": 2}
+    log_sd = {"mu": round(np.log(spread), 1), "sigma": _LOG_SD_WIDTH}
 
     if data[factor].nunique() == 1:
         return NormalModel(

@@ -19,7 +19,13 @@ from psybayes.designs.columns import (
 )
 from psybayes.designs.normal import SHAPE, normal_model
 from psybayes.designs.study import Feature, Study, draws_of, subplots, wrap
-from psybayes.designs.wording import decimals, direction, listed, mean_and_sd
+from psybayes.designs.wording import (
+    LOWER_HIGHER,
+    decimals,
+    direction,
+    listed,
+    mean_and_sd,
+)
 from psybayes.draws.reporting import report
 from psybayes.validation import Floats
 
@@ -154,9 +160,11 @@ class ConditionsStudy(Study):
             fewest = self._repeats.min()
             count = most if fewest == most else f"{fewest} to {most}"
             text += f" Each score was a person's mean over {count} trials."
-            if lost := self._n_scores - len(self.trials):
-                text += f" We left out {lost:,} of {self._n_scores:,} trials for "
-                text += "missing values."
+        if lost := self._n_scores - len(self.trials):
+            unit = "trials" if most > 1 else "scores"
+            text += f" Values were missing for {lost:,} of {self._n_scores:,} {unit}."
+        if self._means.isna().any(axis=None):
+            text += " Each comparison used the people who had both of its scores."
         if unpaired := self._n_people - len(self._means):
             text += (
                 f" We left out {unpaired} of {self._n_people} people, who had no pair "
@@ -178,7 +186,7 @@ class ConditionsStudy(Study):
         ax.set(ylabel=wrap(self._outcome or "Score", 30), xlim=(-0.4, places[-1] + 0.4))
 
     def _method(self) -> str:
-        text = "A Normal model described each person's difference between the two."
+        text = "A Normal model described the differences within people."
         if len(self._pairs) > 1:
             text = (
                 "We took each person's difference for each pair of conditions, and a "
@@ -206,7 +214,7 @@ class ConditionsStudy(Study):
                 f"The mean difference, {name} (n = {len(sample)}, SD = "
                 f"{sample.std():.{self._digits}f}), was "
                 f"{report(draws, self._digits, thresholds=0)}; "
-                f"{direction(draws, claim, ('lower', 'higher'))}."
+                f"{direction(draws, claim, LOWER_HIGHER)}."
             )
         return sentences
 

@@ -27,7 +27,7 @@ class Study(ABC):
 
     - ``missing``: codes that mean no answer, such as ``[-99]``, or ``{"age": [99]}``
       for one column. A list never applies to the people's own codes.
-    - ``real``: values such as ``[99]`` that look like those codes, but are scores.
+    - ``real``: values such as ``[99]`` that look like those codes, but are not.
     - ``sheet``, ``encoding``, ``skip_rows`` and the like, as in ``read_table``.
 
     Its ``formula``, ``data``, ``family``, ``link`` and ``priors`` are the arguments of
@@ -161,7 +161,7 @@ class Study(ABC):
 
     def _refuse_other_model(self, model: Any) -> None:
         link = model.family.link[model.family.likelihood.parent].name
-        usual = {"gaussian": "identity", "bernoulli": "logit", "categorical": "softmax"}
+        usual = {"gaussian": "identity", "bernoulli": "logit"}
         if (
             model.formula.get_all_formulas() != self.formula.get_all_formulas()
             or not model.data.reindex(columns=[*self.data]).equals(self.data)
@@ -171,6 +171,11 @@ class Study(ABC):
             raise ValueError(
                 "The paragraph describes the study's own data, formula, family and "
                 "link, and this model has others. Report it yourself, with pb.report."
+            )
+        if not model.built:
+            raise ValueError(
+                "This model has not been fitted since it was made or its priors were "
+                "changed, so idata is not its fit. Run model.fit again."
             )
 
     def _describe_priors(self, model: Any) -> str:

@@ -6,10 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+LOWER_HIGHER = ("lower", "higher")
+
 
 def decimals(size: float) -> int:
     """Return the decimal place of a number's second digit; -1 stands for tens."""
     return 1 - int(np.floor(np.log10(size)))
+
+
+def fraction_digits(draws: Any) -> int:
+    """Return two decimals, or more if two would hide how much the draws vary."""
+    return max(2, decimals(np.std(draws)) - 1)
 
 
 def listed(parts: Iterable[str]) -> str:

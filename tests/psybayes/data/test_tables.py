@@ -339,6 +339,17 @@ def test_excel_merged_cells(tmp_path):
     np.testing.assert_equal(found, ["a", "a", "a", np.nan])
 
 
+def test_excel_names_merged_down_two_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["arm", "score"], [], ["a", 2], ["b", 7]]:
+        book.active.append(row)
+    book.active.merge_cells("A1:A2")
+    book.active.merge_cells("B1:B2")
+    book.save(tmp_path / "merged.xlsx")
+    table = pb.read_table(tmp_path / "merged.xlsx", ["arm"])
+    assert table["arm"].tolist() == ["a", "b"]
+
+
 def test_a_data_frame_is_read_as_a_file_is():
     table = pd.DataFrame({"Score": ["1,5", None, "-2.25"], "età": [21, 34, 28]})
     found = pb.read_table(table.set_axis([7, 7, 2]), COLUMNS)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
+from scipy import stats
 
 import psybayes as pb
 
@@ -95,6 +96,68 @@ def test_such_a_number_among_the_scores_is_a_score(trial, mean, sd):
     trial["mood"] = np.random.default_rng(1).normal(mean, sd, 120).round()
     trial.loc[0, "mood"] = {0: -9, 600: 888}.get(mean, 99)
     assert len(scores(trial).data) == 120
+
+
+def test_a_code_in_a_long_tail_stands_out_by_its_number(trial):
+    trial["mood"] = stats.norm(60, 20).ppf(np.linspace(0.01, 0.99, 120)).round()
+    trial["mood"] = trial["mood"].clip(0, 100)
+    assert len(scores(trial).data) == 120
+    trial.loc[:3, "mood"] = 99
+    with pytest.raises(ValueError, match=r"has 99 in . row.*far more often"):
+        scores(trial)
+
+
+@pytest.mark.parametrize("code", [9, 99, -99])
+@pytest.mark.parametrize("names", [{}, ARMS])
+def test_a_missing_code_is_no_group_until_she_says_so(trial, code, names):
+    trial.loc[:3, "arm"] = code
+    trial["arm"] = trial["arm"].replace(names)
+    as_missing, as_real = remedies(trial, labels=None)
+    assert scores(trial, **as_missing).overview()["count"].tolist() == [56, 60]
+    assert sorted(scores(trial, **as_real).overview()["count"]) == [4, 56, 60]
+
+
+@pytest.mark.parametrize("codes", [[-1, 1], range(1, 11)])
+def test_such_a_number_in_the_numbering_is_a_group(trial, codes):
+    trial["arm"] = np.resize(codes, 120)
+    assert len(scores(trial, labels=None).overview()) == len(codes)
+
+
+def test_a_missing_code_is_not_taken_for_no(trial):
+    trial["passed"] = trial["passed"].map({"yes": 1, "no": -99})
+    with pytest.raises(ValueError, match="has -99"):
+        pb.YesNoStudy(trial, outcome="passed", yes=1)
+
+
+@pytest.mark.parametrize(
+    ("design", "settings"),
+    [
+        (pb.ScoreStudy, {"outcome": "mood"}),
+        (pb.YesNoStudy, {"outcome": "passed", "yes": "yes"}),
+        (pb.RatingStudy, {"outcome": "liking", "steps": [1, 2, 3, 4, 5]}),
+        (pb.BeforeAfterStudy, {"before": "before", "after": "mood"}),
+        (pb.CorrelationStudy, {"x": "before", "y": "mood"}),
+    ],
+)
+def test_people_with_no_answers_are_counted_without_their_codes(
+    trial, design, settings
+):
+    trial.loc[:1, ["before", "mood", "passed", "liking"]] = np.nan
+    assert "left out 2 of 120 people" in design(trial, **settings).describe()
+
+
+def test_a_missed_condition_is_reported(trial):
+    trial["later"] = trial["mood"][::-1].to_numpy()
+    trial.loc[:2, "later"] = np.nan
+    text = pb.ConditionsStudy(trial, columns=["before", "mood", "later"]).describe()
+    assert "missing for 3 of 360 scores. Each comparison used the people who" in text
+
+
+def test_few_values_on_a_long_scale_are_scores_once_she_gives_it(trial):
+    trial["mood"] = 5 * trial["liking"] + 20
+    with pytest.raises(ValueError, match="give the ends as scale"):
+        scores(trial)
+    assert len(scores(trial, scale=(0, 100)).data) == 120
 
 
 def test_two_spellings_can_be_joined(trial):

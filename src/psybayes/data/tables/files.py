@@ -175,6 +175,10 @@ def read_excel(
         raise ValueError(f"Several sheets have these columns; pass {choices}.")
     title, header = headers.popitem()
     table = tables[title].loc[header.row + 1 :]
+    # A name that is merged downwards fills the rows below it too.
+    used = positions(names, header.names)
+    while len(table) and all(tidy(table.iat[0, i]) == header.names[i] for i in used):
+        table = table.iloc[1:]
     return table.set_axis(header.names, axis=1).infer_objects()
 
 
