@@ -66,11 +66,9 @@ def install(root: str, with_evidence: bool) -> str:
             return
         given, is_written = os.fsdecode(arguments[0]), bool(arguments[2] & _WRITING)
         path = os.path.abspath(given)  # noqa: PTH100 (a link keeps its own name)
-        if path.startswith(no_inputs) or (
-            "__pycache__" in path and path[-4:] != ".pyc"
-        ):
+        if f"{path}{os.sep}".startswith(no_inputs) or ".pyc." in path:
             return
-        if "__pycache__" in path:
+        if "__pycache__" in path and path.endswith(".pyc"):
             path, is_written = source_from_cache(path), False
         is_ours = path.startswith(root + os.sep) or not Path(given).is_absolute()
         if is_ours or not _RESTLESS.search(path):

@@ -3,6 +3,7 @@ import os
 import pytest
 
 from bookcheck.checking import read_recorded
+from bookcheck.current import written
 from bookcheck.run.stored import StoredRuns
 from bookcheck.source.page import Page
 from bookcheck.source.settings import Book
@@ -117,10 +118,11 @@ def test_a_run_stands_only_while_the_files_that_it_wrote_do(book):
 def test_a_run_outlives_its_own_temporary_files(book):
     book.chapter(
         "import contextlib, pathlib, tempfile\n"
+        "tempfile.TemporaryFile().close()\n"
         "with contextlib.chdir(tempfile.mkdtemp()):\n"
         "    pathlib.Path('a.txt').write_text('a')\n"
         "    print(pathlib.Path('a.txt').read_text())"
     )
     book.passes("record", "--quick")
     remember_record(book)
-    assert is_reused(book)
+    assert not written(Book.find(book.root))
