@@ -143,7 +143,7 @@ def _placed(cell: Cell, notes: list[_Note]) -> dict[int, str]:
             cell.head.path == path and cell.head.number <= at <= cell.lines[0].number
         )
         for end in ends if cell.kind == "markdown" else [0] * is_own:
-            style = "scroll-margin-top: 50vh"
+            style = "margin-bottom: 1em; scroll-margin-top: 50vh"
             below[end] += (
                 f'\n\n<div id="change-{number}" style="{style}">{note.html}</div>\n'
             )
