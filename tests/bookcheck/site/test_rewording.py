@@ -63,6 +63,7 @@ def test_each_rebuild_gives_the_site_of_a_whole_build(book, parsed, seeds):
     book.edit("chapters/one.md", "First words", f"{TERM}![A](a.svg)\n\nFirst words")
     book.edit("chapters/two.md", "See ", "{term}`odds`, {ref}`term-one`. See ")
     book.passes("build")
+    seeds.clear()
     for old, new, is_local in [
         ("First words", "New words on {numref}`tab-two`", True),
         ("First term", "New term", False),
