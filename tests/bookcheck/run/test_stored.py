@@ -3,7 +3,6 @@ import os
 import pytest
 
 from bookcheck.checking import read_recorded
-from bookcheck.current import written
 from bookcheck.run.stored import StoredRuns
 from bookcheck.source.page import Page
 from bookcheck.source.settings import Book
@@ -125,4 +124,5 @@ def test_a_run_outlives_its_own_temporary_files(book):
     )
     book.passes("record", "--quick")
     remember_record(book)
-    assert not written(Book.find(book.root))
+    assert is_reused(book)
+    assert '"writes": []' in book.read("_build/bookcheck/runs/chapters/one.json")
