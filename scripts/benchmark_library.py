@@ -1,7 +1,7 @@
-"""Time each numerical function of the library beside its obvious peer.
+"""Time the library's functions that a user may wait for, each beside its peer.
 
-It prints one Markdown table in about a minute. Times are CPU times on one thread, at
-1, 10 and 100 times the usual size. Most peers check nothing about their input.
+It prints one Markdown table in about two minutes. Times are CPU times on one thread, at
+1, 10 and 100 times the usual size.
 """
 
 import math
@@ -20,7 +20,6 @@ import arviz as az
 import numpy as np
 import pandas as pd
 import pymc as pm
-from scipy import integrate, optimize, stats
 from threadpoolctl import threadpool_limits
 
 import psybayes as pb
@@ -43,175 +42,11 @@ class Case:
 type Cases = Iterator[Case]
 
 
-def probabilities(size: int, rng: np.random.Generator) -> Cases:
-    p, q = rng.dirichlet(np.ones(size), 2)
-    joint = p.reshape(10, -1)
-    yield Case("surprisal", lambda: pb.surprisal(p, 2), "`-log2`", lambda: -np.log2(p))
-    peer = "`stats.entropy`"
-    yield Case("entropy", lambda: pb.entropy(p), peer, lambda: stats.entropy(p))
-    yield Case(
-        "cross_entropy",
-        lambda: pb.cross_entropy(p, q),
-        f"{peer} twice",
-        lambda: stats.entropy(p) + stats.entropy(p, q),
-    )
-    yield Case(
-        "kl_divergence",
-        lambda: pb.kl_divergence(p, q),
-        peer,
-        lambda: stats.entropy(p, q),
-    )
-    yield Case(
-        "mutual_information",
-        lambda: pb.mutual_information(joint),
-        f"{peer} of the table and its margins",
-        lambda: sum(stats.entropy(joint.sum(k)) for k in (0, 1)) - stats.entropy(p),
-    )
-
-
-def categories(size: int, rng: np.random.Generator) -> Cases:
-    prior, counts = stats.dirichlet(np.ones(size)), rng.integers(50, size=size)
-    yield Case(
-        "dirichlet_categorical",
-        lambda: pb.dirichlet_categorical(prior, counts),
-        "`stats.dirichlet` of the sum",
-        lambda: stats.dirichlet(prior.alpha + counts),
-    )
-
-
-def regressions(size: int, rng: np.random.Generator) -> Cases:
-    X, y = rng.normal(size=(size, 5)), rng.normal(size=size)
-    prior = stats.invgamma(2, scale=0.25)
-
-    def ridge() -> object:
-        stacked = np.vstack([X, np.eye(5)]), np.append(y, np.zeros(5))
-        means, (squares,), *_ = np.linalg.lstsq(*stacked)
-        return means, stats.invgamma(2 + size / 2, scale=0.25 + squares / 2)
-
-    yield Case(
-        "least_squares",
-        lambda: pb.least_squares(X, y),
-        "`lstsq`, which gives no standard errors",
-        lambda: np.linalg.lstsq(X, y),
-    )
-    yield Case(
-        "conjugate_regression",
-        lambda: pb.conjugate_regression(X, y, prior_scale=1, variance_prior=prior),
-        "`lstsq` and `stats.invgamma`",
-        ridge,
-    )
-
-
-def bayes_factor_by_quad(t: float, df: float, n: float) -> float:
-    """Integrate equation 1 of Rouder and colleagues (2009), with a scale of √½."""
-
-    def integrand(g: float) -> float:
-        stretch = 1 + n * g / 2
-        gain = float(((df + t**2) / (df + t**2 / stretch)) ** ((df + 1) / 2))
-        return gain * math.exp(-1 / (2 * g)) / math.sqrt(2 * math.pi * stretch * g**3)
-
-    return float(integrate.quad(integrand, 0, np.inf)[0])
-
-
-def scores(size: int, rng: np.random.Generator) -> Cases:
-    x, y = rng.normal(size=(2, size))
-    prior = stats.norm(0, 1)
-
-    def weighed(test: Any, n: float) -> float:
-        return bayes_factor_by_quad(test.statistic, test.df, n)
-
-    yield Case(
-        "normal_mean",
-        lambda: pb.normal_mean(prior, y, sd=1),
-        "`stats.norm` of the formula",
-        lambda: stats.norm(y.sum() / (size + 1), (size + 1) ** -0.5),
-    )
-    yield Case(
-        "one_sample_t_test",
-        lambda: pb.one_sample_t_test(y),
-        "`ttest_1samp` and `quad`",
-        lambda: weighed(stats.ttest_1samp(y, 0), size),
-    )
-    yield Case(
-        "paired_t_test",
-        lambda: pb.paired_t_test(x, y),
-        "`ttest_rel` and `quad`",
-        lambda: weighed(stats.ttest_rel(x, y), size),
-    )
-    yield Case(
-        "two_sample_t_test",
-        lambda: pb.two_sample_t_test(x, y),
-        "`ttest_ind` and `quad`",
-        lambda: weighed(stats.ttest_ind(x, y), size / 2),
-    )
-    yield Case(
-        "t_test_from_statistic",
-        lambda: pb.t_test_from_statistic(2.5, size),
-        "`quad`",
-        lambda: bayes_factor_by_quad(2.5, size - 1, size),
-    )
-
-
-def trials(size: int, rng: np.random.Generator) -> Cases:
-    hits = size // 5
-    prior, posterior = stats.beta(4, 6), stats.beta(4 + hits, 6 + size - hits)
-
-    def width(tail: float) -> Any:
-        return posterior.ppf(tail + 0.94) - posterior.ppf(tail)
-
-    def odds(distribution: Any) -> Any:
-        return distribution.cdf(0.2) / distribution.sf(0.2)
-
-    yield Case(
-        "beta_binomial",
-        lambda: pb.beta_binomial(prior, hits, size),
-        "`stats.beta` of the sums",
-        lambda: stats.beta(4 + hits, 6 + size - hits),
-    )
-    yield Case(
-        "hdi",
-        lambda: pb.hdi(posterior),
-        "`minimize_scalar` of the width",
-        lambda: optimize.minimize_scalar(width, bounds=(0, 0.06)),
-    )
-    yield Case(
-        "interval_bayes_factor",
-        lambda: pb.interval_bayes_factor(prior, posterior, upper=0.2),
-        "`cdf` and `sf`",
-        lambda: odds(posterior) / odds(prior),
-    )
-    yield Case(
-        "savage_dickey",
-        lambda: pb.savage_dickey(prior, posterior, at=0.2),
-        "`pdf` twice",
-        lambda: prior.pdf(0.2) / posterior.pdf(0.2),
-    )
-    free, fixed = stats.betabinom(size, 4, 6), stats.binom(size, 0.2)
-    yield Case(
-        "bayes_factor",
-        lambda: pb.bayes_factor(free.logpmf(hits), fixed.logpmf(hits)),
-        "`exp`, of the same two `logpmf`",
-        lambda: np.exp(free.logpmf(hits) - fixed.logpmf(hits)),
-    )
-
-
-def visits(size: int, rng: np.random.Generator) -> Cases:
-    person, visit = np.divmod(rng.permutation(size), 10)
-    state = rng.integers(3, size=size)
-    table = pd.DataFrame({"person": person, "visit": visit, "state": state})
-
-    def cross_tabulate() -> object:
-        rows = table.sort_values(["person", "visit"], ignore_index=True)
-        return pd.crosstab(rows["state"], rows.groupby("person")["state"].shift(-1))
-
-    yield Case(
-        "transition_counts",
-        lambda: pb.transition_counts(table.state, table.person, time=table.visit),
-        "`sort_values`, `shift` and `crosstab`",
-        cross_tabulate,
-    )
+def files(size: int, rng: np.random.Generator) -> Cases:
+    groups = rng.choice(["control", "therapy"], size)
+    table = pd.DataFrame({"person": range(size), "group": groups})
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "visits.csv")
+        path = Path(folder, "scores.csv")
         table.assign(score=rng.normal(size=size).round(2)).to_csv(path, index=False)
         yield Case(
             "read_table",
@@ -219,54 +54,6 @@ def visits(size: int, rng: np.random.Generator) -> Cases:
             "`pd.read_csv`",
             lambda: pd.read_csv(path),
         )
-
-
-def matrices(size: int, rng: np.random.Generator) -> Cases:
-    theta = rng.dirichlet(np.ones(3), (size, 3))
-    yield Case(
-        "stationary_distribution",
-        lambda: pb.stationary_distribution(theta),
-        "`np.linalg.solve`",
-        lambda: np.linalg.solve(np.eye(3) - theta.mT + 1, np.ones(3)),
-    )
-
-
-def draws(size: int, rng: np.random.Generator) -> Cases:
-    theta = rng.normal(size=(CHAINS, size // CHAINS))
-    events = (theta > 1).astype(float)
-    yield Case(
-        "estimate_mean",
-        lambda: pb.estimate_mean(theta),
-        "`mean` and `az.mcse`",
-        lambda: (theta.mean(), az.mcse(theta)),
-    )
-    yield Case(
-        "estimate_sd",
-        lambda: pb.estimate_sd(theta),
-        "`std` and `az.mcse`",
-        lambda: (theta.std(), az.mcse(theta, method="sd")),
-    )
-    yield Case(
-        "estimate_probability",
-        lambda: pb.estimate_probability(events),
-        "`mean` and `az.mcse`",
-        lambda: (events.mean(), az.mcse(events)),
-    )
-    yield Case(
-        "estimate_quantile",
-        lambda: pb.estimate_quantile(theta, 0.9),
-        "`quantile` and `az.mcse`",
-        lambda: (np.quantile(theta, 0.9), az.mcse(theta, method="quantile", prob=0.9)),
-    )
-    yield Case(
-        "estimate_hdi",
-        lambda: pb.estimate_hdi(theta),
-        "`az.hdi`, and `az.mcse` of two quantiles",
-        lambda: (
-            az.hdi(theta.ravel(), prob=0.94),
-            [az.mcse(theta, method="quantile", prob=p) for p in (0.03, 0.97)],
-        ),
-    )
 
 
 def parameters(size: int, rng: np.random.Generator) -> Cases:
@@ -317,15 +104,8 @@ def evidence(size: int, rng: np.random.Generator) -> Cases:
 
 
 USUAL_SIZES = [
-    (probabilities, 1000, "probabilities"),
-    (categories, 5, "categories"),
-    (regressions, 1000, "rows of 5"),
-    (scores, 100, "scores"),
-    (trials, 100, "trials"),
-    (visits, 1000, "rows"),
-    (matrices, 4000, "3 × 3 matrices"),
-    (draws, 4000, "draws"),
-    (parameters, 5, "parameters"),
+    (files, 1000, "rows"),
+    (parameters, 100, "parameters"),
     (evidence, 4000, "draws"),
 ]
 

@@ -106,5 +106,7 @@ def _is_data(value: Any) -> bool:
 def _brief(value: Any) -> str:
     if getattr(value, "ndim", None) == 0:
         value = value.item()
+    if hasattr(value, "dist") and hasattr(value, "kwds"):  # a distribution of SciPy's
+        value = f"{value.dist.name}{(*value.args, *value.kwds.values())}"
     text = f"{value:.4g}" if isinstance(value, float) else " ".join(str(value).split())
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"

@@ -11,6 +11,7 @@ NAMES = {
     "low": xr.DataArray(-0.012345),
     "high": np.float64(0.5),
     "counts": list(range(100)),
+    "prior": stats.beta(4, 6),
     "verdict": "Unreliable: divergences.",
 }
 
@@ -35,6 +36,7 @@ NAMES = {
             "verdict.startswith('Healthy')",
             "False: `verdict` is Unreliable: divergences.",
         ),
+        ("not prior", "False; `prior` is beta(4, 6)"),
         ("all([high, 0])", "False; `high` is 0.5"),
         ("1 < high < high[200]", "False; `high` is 0.5"),
     ],
