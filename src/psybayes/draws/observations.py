@@ -21,15 +21,15 @@ class Observations:
     """Every observed number of a model, with what else defines it as data.
 
     ``trials`` is NaN but for a binomial count. ``has_mass`` says that the model gives
-    the value a probability, where otherwise it gives a density. ``are_rows`` says that
-    the order is that of a table.
+    the value a probability, where otherwise it gives a density. ``table`` has the rows
+    that a Bambi model kept, and is None for a PyMC model.
     """
 
     values: Floats
     trials: Floats
     has_mass: Floats
     weights: Floats
-    are_rows: bool
+    table: Any
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,7 +46,13 @@ def observations_of(sampled: Any, given: Any) -> Observations:
     is_bambi, weights = given is not sampled, np.ones(len(values))
     if is_bambi and given.response_term.is_weighted:
         weights = np.asarray(given.response_term.data[:, 1], dtype=float)
-    return Observations(values, trials, has_mass, weights, is_bambi)
+    table = _rows_kept(given) if is_bambi else None
+    return Observations(values, trials, has_mass, weights, table)
+
+
+def _rows_kept(model: Any) -> Any:
+    parts = model.conditional_parameters.values()
+    return model.data.dropna(subset=[name for p in parts for name in p.design.data])
 
 
 def _columns(model: Any, variable: Any) -> Floats:
@@ -99,9 +105,24 @@ def _difference(first: Observations, second: Observations) -> str | None:
     if not _agree(ours[2, both], theirs[2, both]):
         return "the same counts, out of other numbers of trials"
     # Among a few possible answers, different people often give the same totals.
-    if first.are_rows and second.are_rows and not _agree(first.values, second.values):
+    if first.table is None or second.table is None:
+        return None
+    if not _agree(first.values, second.values) and not _is_reordered(first, second):
         return "the same values in another order, so perhaps from other rows"
     return None
+
+
+def _is_reordered(first: Observations, second: Observations) -> bool:
+    """Tell whether two tables have the same rows, though one may have more columns."""
+    fewer, more = sorted((list(one.table) for one in (first, second)), key=len)
+    if not set(fewer) <= set(more):
+        return False
+    rows, values = [], []
+    for one in (first, second):
+        texts = list(map(repr, one.table[fewer].itertuples(index=False, name=None)))
+        rows.append(sorted(texts))
+        values.append(one.values.reshape(len(texts), -1)[np.argsort(texts)])
+    return rows[0] == rows[1] and _agree(*values)
 
 
 def _agree(first: Floats, second: Floats) -> bool:

@@ -24,8 +24,8 @@ def in_pymc(build):
     return LogMarginalLikelihood(-1, 0.01, observations_of(model, model))
 
 
-def in_bambi(formula, **options):
-    model = bmb.Model(formula, TABLE, dropna=True, **options)
+def in_bambi(formula, table=TABLE, **options):
+    model = bmb.Model(formula, table, dropna=True, **options)
     model.build()
     return LogMarginalLikelihood(-1, 0.01, observations_of(model.backend.model, model))
 
@@ -86,10 +86,24 @@ def test_the_same_data_may_be_named_and_arranged_otherwise(first, second):
     assert pb.bayes_factor(in_pymc(first), in_pymc(second)).value == 1
 
 
-def test_other_rows_with_the_same_totals_are_not_the_same_data():
-    first, second = (in_bambi(f"y ~ {x}", family="bernoulli") for x in "ab")
+@pytest.mark.parametrize(
+    "models",
+    [
+        [("y ~ a", TABLE), ("y ~ b", TABLE)],
+        [("y ~ a", TABLE[["y", "a"]]), ("y ~ b", TABLE[["y", "b"]])],
+        [(f"{outcome} ~ 1", TABLE.assign(z=1 - TABLE.y)) for outcome in "yz"],
+    ],
+)
+def test_other_answers_with_the_same_totals_are_not_the_same_data(models):
+    first, second = (in_bambi(*model, family="bernoulli") for model in models)
     with pytest.raises(ValueError, match="another order"):
         pb.bayes_factor(first, second)
+
+
+def test_a_table_may_be_sorted_between_two_fits():
+    ordered = TABLE.dropna(subset="a").sort_values("y", ignore_index=True).assign(z=1)
+    second = in_bambi("y ~ n", ordered, categorical="n")
+    assert pb.bayes_factor(in_bambi("y ~ a"), second).value == 1
 
 
 def test_weighted_rows_are_not_the_same_data():
