@@ -29,7 +29,7 @@ _RESTLESS = re.compile(
     r"[\\/](\.|AppData)|caches?[\\/]|^/(proc|sys|dev|etc|usr)/", re.I
 )
 _reads: dict[str, str | None] = {}
-_writes: set[str] = set()
+_writes: dict[str, bool] = {}  # whether each is the book's
 
 
 class _FigureFormatter(BaseFormatter):
@@ -60,6 +60,9 @@ def install(root: str, with_evidence: bool) -> str:
     # The temporary folder is this run's own, and is gone before the next.
     folders = sys.prefix, sys.base_prefix, os.path.realpath(tempfile.gettempdir())
     no_inputs = tuple(f"{x}{os.sep}" for x in (*folders, Path(__file__).parents[1]))
+    # A variable may move a cache, such as a compiler's, to a folder of any name.
+    moved = [os.environ[name] for name in os.environ if re.search("CACHE|FLAGS", name)]
+    caches = tuple(re.findall(r"(?:^|[,=])((?:\w:)?[\\/][^,]+)", ",".join(moved)))
 
     def watch(event: str, arguments: tuple[Any, ...]) -> None:
         if event != "open" or isinstance(arguments[0], int):
@@ -71,24 +74,24 @@ def install(root: str, with_evidence: bool) -> str:
         if "__pycache__" in path and path.endswith(".pyc"):
             path, is_written = source_from_cache(path), False
         is_ours = path.startswith(root + os.sep) or not Path(given).is_absolute()
-        if is_ours or not _RESTLESS.search(path):
-            _note(path, is_written)
+        if is_written:
+            _writes[path] = is_ours
+        elif is_ours or not (path.startswith(caches) or _RESTLESS.search(path)):
+            _note_read(path)
 
     sys.addaudithook(watch)
     return "null"
 
 
-def _note(path: str, is_written: bool) -> None:
-    if is_written:
-        _writes.add(path)
-    elif path not in _reads and path not in _writes:
+def _note_read(path: str) -> None:
+    if path not in _reads and path not in _writes:
         _reads[path] = None  # first, because digesting opens the file again
         _reads[path] = file_digest(Path(path))
 
 
 def files() -> str:
     """Name the files that were read, as they were then, and those written."""
-    return json.dumps({"reads": _reads, "writes": sorted(_writes)})
+    return json.dumps({"reads": _reads, "writes": [x for x in _writes if _writes[x]]})
 
 
 def evaluate(requests: list[tuple[str, str]], source: str | None) -> str:

@@ -103,6 +103,16 @@ def test_a_run_depends_on_a_file_outside_the_book(book, tmp_path):
     assert not is_reused(book)
 
 
+def test_a_run_outlives_a_cache_that_a_variable_names(book, tmp_path, monkeypatch):
+    monkeypatch.setenv("SOME_FLAGS", f"fast=1,folder={tmp_path / 'built'}")
+    index = book.write("../built/index", "old")
+    book.chapter(f"open({str(index)!r}).close()")
+    book.passes("record", "--quick")
+    index.write_text("new")
+    remember_record(book)
+    assert is_reused(book)
+
+
 def test_a_run_stands_only_while_the_files_that_it_wrote_do(book):
     book.chapter(
         "import os, pathlib\npathlib.Path('a.svg').write_text(str(os.getpid()));"
