@@ -1,5 +1,5 @@
 name: Environment
-description: The book's environment and compiled Stan programs, restored from caches.
+description: The book's environment and its compiled Stan and PyMC models, restored from caches.
 runs:
   using: composite
   steps:
@@ -18,6 +18,7 @@ runs:
         path: |
           ~/.cache/psybayes
           ~/Library/Caches/psybayes
+          ~/.pytensor
         key: stan-${{ runner.os }}-${{ hashFiles('environment.yml', 'stan/*.stan') }}
         restore-keys: stan-${{ runner.os }}-
     - run: make setup
