@@ -1,6 +1,6 @@
 """Time what users call, beside the stock tools, in a fresh clone of HEAD.
 
-It takes about 70 minutes on two cores of Linux, and needs the machine to itself. Name
+It takes over an hour on two cores of Linux, and needs the machine to itself. Name
 some groups, such as `whole_book building`, to time only those after the set-up.
 """
 
