@@ -8,7 +8,6 @@ from book_variables import seed_shift
 from bookcheck.current import REFUSED
 from bookcheck.hold.fitness import held_in
 from bookcheck.hold.moves import Moves
-from bookcheck.hold.outputs import seen_in
 from bookcheck.hold.records import Record, read_record
 from bookcheck.hold.rule import SEEDS, Difference, differences, word_difference
 from bookcheck.notebooks.export import unexportable
@@ -114,7 +113,7 @@ def run_against_records(checked: Checked, stored: StoredRuns, reuse: bool) -> No
         [run] = pool.run(page, [seed_shift()])
         found = _differences(page, record, held_if_fit(page, run, stored))
         others = [seed for seed in SEEDS if seed != run.seed][:_OPINIONS]
-        opinions = (pool.run(page, [seed])[0] for seed in others)
+        opinions = (held_if_fit(page, pool.run(page, [x])[0], stored) for x in others)
         if found and not _are_rounding(record, found, opinions):
             stored.save(page, run, REFUSED)
             *first, last = as_problems(page, found)
@@ -156,7 +155,9 @@ def _differences(page: Page, record: Record, held: dict[Key, str]) -> Moves:
     return found
 
 
-def _are_rounding(record: Record, found: Moves, opinions: Iterator[Run]) -> bool:
+def _are_rounding(
+    record: Record, found: Moves, opinions: Iterator[dict[Key, str]]
+) -> bool:
     """Tell a sampled number that rounding had kept constant from an exact one.
 
     Under another seed the first returns to its recorded digits, and the second cannot.
@@ -164,7 +165,7 @@ def _are_rounding(record: Record, found: Moves, opinions: Iterator[Run]) -> bool
     doubts = {(key, move) for key in found for move in found[key]}
     if not all(move.may_be_rounding for _, move in doubts):
         return False
-    for seen in map(seen_in, opinions):
+    for seen in opinions:
         for key in found.keys() & seen.keys():
             still = {x.position for x in differences(record.entries[key], seen[key])}
             doubts -= {(key, x) for x in found[key] if not still & {x.position, None}}

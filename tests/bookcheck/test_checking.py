@@ -38,6 +38,17 @@ def test_a_number_that_only_rounding_kept_constant_may_flip(
     assert "recorded 1.00, now 1.02" in book.fails("check")
 
 
+def test_a_second_opinion_must_be_fit_to_show(book, recorded, monkeypatch):
+    monkeypatch.setenv("BAD", "none")
+    code = "import os; bad = os.environ['BAD']; print(f'{1 + turn / 5000:.2f}')"
+    recorded(
+        f"{code}; print(9 + turn % 2)", text="So.\n<!-- holds: bad != str(seed) -->"
+    )
+    monkeypatch.setenv("BAD", "0")
+    monkeypatch.setenv("BOOK_SEED", "50")
+    assert "`bad != str(seed)` is false" in book.fails("check")
+
+
 def test_a_second_opinion_is_never_an_old_run(book, recorded, monkeypatch):
     monkeypatch.setenv("OUTSIDE", "0.04")
     recorded("import os; print(os.environ['OUTSIDE'])")
